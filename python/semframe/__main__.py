@@ -1,0 +1,3 @@
+from semframe.cli import main
+
+main()

@@ -1,0 +1,72 @@
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Protocol, TypeAlias, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Report: TypeAlias = Callable[[int], None] | None
+_Floats: TypeAlias = NDArray[np.float32]
+# data, indices, indptr and the number of columns
+_Sparse: TypeAlias = tuple[NDArray[np.number], NDArray[np.int32], NDArray[np.int64], int]
+
+class _Rules(Protocol):
+    @property
+    def split(self) -> str: ...
+    @property
+    def lowercase(self) -> bool: ...
+
+class _ElmanJob(Protocol):
+    weights: _Floats
+    hidden: int
+    outputs: int
+    recurrent: bool
+    table: _Floats | _Sparse
+    words: NDArray[np.uint32]
+    starts: NDArray[np.uintp]
+
+@final
+class Corpus:
+    def __new__(
+        cls,
+        paths: Sequence[Path],
+        encoding: str | None,
+        rules: _Rules,
+        spool_folder: Path,
+        threads: int,
+        report: _Report,
+    ) -> Corpus: ...
+    def words(self, count: int) -> bytes: ...
+    def frequencies(self) -> NDArray[np.int64]: ...
+    def reports(self) -> list[tuple[bool, int]]: ...
+    def count(
+        self,
+        words: NDArray[np.int64],
+        shape: tuple[int, int],
+        window: int,
+        threads: int,
+        report: _Report,
+    ) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.int64]]: ...
+
+@final
+class TextReader:
+    def __new__(cls, path: Path, encoding: str | None) -> TextReader: ...
+    def read(self, size: int) -> bytes: ...
+
+def tokenize(text: str, rules: _Rules) -> tuple[list[str], list[tuple[int, int]]]: ...
+def column_totals(counts: _Sparse) -> NDArray[np.float64]: ...
+def ppmi(
+    counts: _Sparse, baseline: NDArray[np.float64], threads: int
+) -> tuple[_Floats, NDArray[np.int32], NDArray[np.int64]]: ...
+def elman_fit(
+    job: _ElmanJob,
+    targets: _Floats,
+    order: NDArray[np.uintp],
+    rate: float,
+    momentum: float,
+    report: _Report,
+) -> _Floats: ...
+def elman_gradient(job: _ElmanJob, targets: _Floats) -> _Floats: ...
+def elman_predict(job: _ElmanJob) -> _Floats: ...
+def simd_levels() -> list[str]: ...
+def choose_simd_level(name: str) -> None: ...

@@ -1,0 +1,95 @@
+from pathlib import Path
+from typing import Annotated
+
+from semframe.cli import options
+from semframe.cli.options import option
+
+
+def run_frames(
+    representation: Annotated[
+        str,
+        option(
+            "1hot, log, ppmi, rnd-ppmi, 1hot+ppmi, linear, several with commas between, or all.",
+            "NAME",
+            "--repr",
+        ),
+    ] = "ppmi",
+    frames: Annotated[
+        str | None, option("Frames to learn.  [default: the paper's 12]", "A,B")
+    ] = None,
+    framenet: options.FrameNetPath = None,
+    corpus: Annotated[list[Path] | None, option("Make the vectors from this text.", "FILE")] = None,
+    counts: Annotated[
+        Path | None, option("Use these counts.  [default: vectors/counts.npz]", "FILE")
+    ] = None,
+    seeds: options.Seeds = 3,
+    seed: options.Seed = 0,
+    hidden: Annotated[int, option("Hidden units.", "N")] = 25,
+    recurrence: Annotated[bool, option("Let the network remember earlier words.")] = True,
+    start_range: Annotated[float, option("Weights start uniform within ± this.", "X")] = 1.0,
+    rate: Annotated[float, option("The learning rate.", "X")] = 0.1,
+    steps: Annotated[int, option("Training steps, of one sentence each.", "N")] = 1200,
+    smoothing: Annotated[float, option("pPMI raises context counts to this power.", "X")] = 1.0,
+    shift: Annotated[float, option("pPMI subtracts the logarithm of this.", "X")] = 1.0,
+    per_frame: Annotated[
+        bool, option("Show each frame's scores too.", None, "--per-frame")
+    ] = False,
+    as_json: options.Json = False,
+    encoding: options.Encoding = None,
+    offline: options.Offline = False,
+    threads: options.Threads = None,
+) -> None:
+    """Run Tóth's experiment: an Elman network for each FrameNet frame.
+
+    Word vectors come from --corpus, or else from the counts that count-vectors saved, or else
+    from FrameNet's own text.
+
+    \b
+    Example:
+      semframe run-frames --repr ppmi
+      semframe run-frames --repr 1hot,log --frames Motion,Arriving --per-frame
+    """
+    import semframe.frames
+
+    settings = semframe.frames.Settings(
+        seeds=seeds,
+        seed=seed,
+        hidden=hidden,
+        recurrent=recurrence,
+        start_range=start_range,
+        steps=steps,
+        rate=rate,
+        smoothing=smoothing,
+        shift=shift,
+    )
+    experiment = semframe.frames.run_frames(
+        representation,
+        frames=None if frames is None else options.comma_separated(frames),
+        settings=settings,
+        framenet=framenet,
+        offline=offline,
+        corpus=corpus or (),
+        counts=counts,
+        encoding=encoding,
+        threads=threads,
+    )
+    if as_json:
+        options.print_json(experiment.to_json())
+    else:
+        from semframe.display.frames import print_experiment
+
+        print_experiment(experiment, per_frame=per_frame)
+
+
+def fetch_framenet(framenet: options.FrameNetPath = None, offline: options.Offline = False) -> None:
+    """Print where FrameNet is, and download it first if need be.
+
+    The other commands do this by themselves.
+
+    \b
+    Example:
+      semframe fetch-framenet
+    """
+    from semframe.formats.framenet import load_framenet
+
+    print(load_framenet(framenet, offline=offline).path)

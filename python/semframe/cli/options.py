@@ -1,0 +1,60 @@
+"""Options that several commands share, so that each has one name and one meaning."""
+
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+
+class Split(StrEnum):
+    words = "words"
+    whitespace = "whitespace"
+
+
+def option(help: str, metavar: str | None = None, *names: str, **more: Any) -> Any:
+    return Option(*names, help=help, metavar=metavar, **more)
+
+
+Corpora = Annotated[
+    list[Path],
+    Argument(
+        metavar="CORPUS...",
+        help="Text files (plain, gzip, bzip2, xz, zstd or zip), folders, or - for standard input.",
+        readable=False,
+    ),
+]
+Window = Annotated[int, option("Tokens of context on each side.", "N")]
+MinCount = Annotated[int, option("Leave out words that occur less often.", "N")]
+TokenizerName = Annotated[
+    Split,
+    option("Split as FrameNet does (do n't, Mary 's, punctuation apart), or only at white space."),
+]
+KeepCase = Annotated[bool, option("Do not lower-case the text.", None, "--keep-case")]
+Encoding = Annotated[
+    str | None,
+    option("The text's encoding, if it is not UTF-8 and has no byte-order mark.", "NAME"),
+]
+Threads = Annotated[int | None, option("Threads to use.  [default: all cores]", "N")]
+Seeds = Annotated[int, option("How many times to split the data and train.", "N")]
+Seed = Annotated[int, option("The first random seed.", "N")]
+Json = Annotated[bool, option("Print one JSON object, with scores from 0 to 1.", None, "--json")]
+Offline = Annotated[bool, option("Never download; say what is missing.", None, "--offline")]
+FrameNetPath = Annotated[
+    Path | None,
+    option(
+        "FrameNet 1.5 or 1.7, as a folder or NLTK's zip.  [default: $SEMFRAME_FRAMENET, "
+        "NLTK's copy, or a download]",
+        "PATH",
+        readable=False,
+    ),
+]
+
+
+def comma_separated(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part.strip()]
+
+
+def print_json(value: dict[str, Any]) -> None:
+    print(json.dumps(value, indent=2, ensure_ascii=False))

@@ -1,0 +1,34 @@
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+
+def console() -> Console:
+    """Prints users' text as text, and wraps nothing that goes to a file or pipe."""
+    output = Console(markup=False, highlight=False, emoji=False)
+    if not output.is_terminal:
+        output.width = 10_000
+    return output
+
+
+def print_table(
+    title: str, headers: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int = 1
+) -> None:
+    """The first `text_columns` are aligned left, and the rest, which hold numbers, right."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for number, header in enumerate(headers):
+        table.add_column(
+            header, justify="left" if number < text_columns else "right", overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*map(str, row))
+    output = console()
+    output.print(title, style="bold")
+    output.print(table)
+    output.print()
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f}"

@@ -1,0 +1,98 @@
+"""Finding input files, and writing output so that a failure damages nothing."""
+
+import errno
+import hashlib
+import os
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from semframe.errors import InputError
+
+StrPath = str | os.PathLike[str]
+STDIN = Path("-")
+
+
+def as_paths(paths: StrPath | Iterable[StrPath]) -> list[Path]:
+    return [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+
+
+def name_of(path: StrPath) -> str:
+    return "standard input" if Path(path) == STDIN else str(path)
+
+
+def files_in(path: Path) -> list[Path]:
+    """The file itself, or all under the folder, in order and without hidden ones."""
+    if path == STDIN:
+        return [path]
+    if not path.is_dir():
+        path.stat()
+        return [path]
+    found = []
+    for entry in sorted(path.iterdir()):
+        leads_back = entry.is_symlink() and path.resolve().is_relative_to(entry.resolve())
+        if not entry.name.startswith(".") and not leads_back:
+            found += files_in(entry)
+    return found
+
+
+def total_size(files: Iterable[Path]) -> int | None:
+    """None if a pipe is among them."""
+    sizes = [file.stat().st_size if file != STDIN and file.is_file() else None for file in files]
+    return None if None in sizes else sum(filter(None, sizes))
+
+
+def fingerprint(files: Iterable[Path]) -> str | None:
+    """Changes when a file is added, removed or written to. A pipe has none."""
+    stamps = []
+    for file in files:
+        if file == STDIN or not file.is_file():
+            return None
+        status = file.stat()
+        stamps.append((file.name, status.st_size, status.st_mtime_ns))
+    return digest(stamps)
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]
+
+
+def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuses, before any long work, an output that cannot be written or is one of the inputs."""
+    if path == STDIN:
+        raise InputError("this output cannot go to standard output; name a file")
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; name a file for the output")
+    if path.exists() and any(file.exists() and path.samefile(file) for file in inputs):
+        raise InputError(f"{path} is an input; writing the output there would destroy it")
+    existing = next(place for place in (path, *path.absolute().parents) if place.exists())
+    if existing != path and not existing.is_dir():
+        raise NotADirectoryError(errno.ENOTDIR, os.strerror(errno.ENOTDIR), str(existing))
+    if not os.access(existing, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(existing))
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[Path]:
+    """Yields a path to write to, which takes the place of `path` only once it is whole."""
+    if Path(path).exists() and not Path(path).is_file():
+        # A device or pipe, such as /dev/stdout, must be written to and never replaced.
+        yield Path(path)
+        return
+    final = Path(path).resolve()
+    final.parent.mkdir(parents=True, exist_ok=True)
+    partial = final.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        partial.touch()
+        if final.exists():
+            shutil.copymode(final, partial)
+        yield partial
+        partial.replace(final)
+    except OSError as error:
+        if error.errno and error.filename in (None, partial, str(partial)):
+            raise OSError(error.errno, error.strerror, str(path)) from error
+        raise
+    finally:
+        partial.unlink(missing_ok=True)

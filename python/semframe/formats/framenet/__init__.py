@@ -1,0 +1,6 @@
+"""FrameNet's releases 1.5 and 1.7, by the Berkeley FrameNet project."""
+
+from semframe.formats.framenet.locate import load_framenet
+from semframe.formats.framenet.release import Annotations, FrameNet
+
+__all__ = ["Annotations", "FrameNet", "load_framenet"]

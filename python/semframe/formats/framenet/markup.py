@@ -1,0 +1,91 @@
+"""From one of FrameNet's XML files to sentences."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from lxml import etree
+
+from semframe.annotation import Element, Frame, Sentence, Span
+from semframe.errors import InputError
+
+Node = etree._Element
+
+_NAMESPACE = "{http://framenet.icsi.berkeley.edu}"
+
+
+def _parse(content: bytes, name: str) -> Node:
+    parser = etree.XMLParser(resolve_entities=False, collect_ids=False, remove_blank_text=True)
+    try:
+        return etree.fromstring(content, parser)
+    except etree.XMLSyntaxError as error:
+        raise InputError(f"{name} is not well-formed XML: {error.msg}") from error
+
+
+def _children(node: Node, tag: str) -> Iterator[Node]:
+    return node.iterchildren(_NAMESPACE + tag)
+
+
+def texts(content: bytes, name: str) -> list[str]:
+    """The sentences' texts alone. Labels are 97% of a file, so they are cut before parsing."""
+    elements = b"".join(re.findall(rb"<text>[^<]*</text>", content))
+    return [node.text or "" for node in _parse(b"<texts>%b</texts>" % elements, name)]
+
+
+def sentences(content: bytes, name: str) -> tuple[list[Sentence], Counter[str]]:
+    """The sentences of a full-text document or of a lexical unit's file.
+
+    The counter has, by reason, the labels that a `Sentence` has no place for.
+    """
+    root, document, skipped = _parse(content, name), Path(name).stem, Counter[str]()
+    is_unit = root.tag == _NAMESPACE + "lexUnit"
+    found = []
+    for node in root.iter(_NAMESPACE + "sentence"):
+        text = node.findtext(_NAMESPACE + "text") or ""
+        frames = []
+        for labels in _children(node, "annotationSet"):
+            evoked = root.get("frame") if is_unit else labels.get("frameName")
+            lemma = root.get("name") if is_unit else labels.get("luName")
+            if evoked and (frame := _frame(labels, evoked, lemma, text, skipped)):
+                frames.append(frame)
+        # FrameNet never says that a sentence has no frame: one without any was not annotated.
+        own = tuple(frames) or None
+        found.append(Sentence(text, own, node.get("ID"), None if is_unit else document, is_unit))
+    return found, skipped
+
+
+def _frame(
+    labels: Node, name: str, lemma: str | None, text: str, skipped: Counter[str]
+) -> Frame | None:
+    target: list[Span] = []
+    elements = []
+    for layer in _children(labels, "layer"):
+        kind = layer.get("name")
+        if kind not in ("Target", "FE"):
+            continue
+        for label in _children(layer, "label"):
+            span = _span(label, text) if layer.get("rank", "1") == "1" else "lower-rank labels"
+            if isinstance(span, str):
+                skipped[span] += 1
+            elif kind == "Target":
+                target.append(span)
+            else:
+                elements.append(Element(label.get("name", ""), span, text[span[0] : span[1]]))
+    if not target:
+        # The set that holds a sentence's parts of speech has no target either.
+        if labels.get("frameName") or elements:
+            skipped["frames without a target"] += 1
+        return None
+    is_annotated = elements or labels.get("status") != "UNANN"
+    return Frame(name, tuple(sorted(set(target))), lemma, tuple(elements) if is_annotated else None)
+
+
+def _span(label: Node, text: str) -> Span | str:
+    """The label's place, or why it has none. FrameNet's `end` is inclusive."""
+    start, end = label.get("start"), label.get("end")
+    if start is None or end is None:
+        return "null instantiations"
+    if not (start.isdecimal() and end.isdecimal() and int(start) <= int(end) < len(text)):
+        return "labels with offsets outside the text"
+    return int(start), int(end) + 1

@@ -1,0 +1,98 @@
+import json
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import Any, TypeVar
+
+from semframe import cache
+from semframe.annotation import Sentence
+from semframe.formats import jsonl
+from semframe.formats.framenet import markup
+from semframe.formats.framenet.storage import Storage
+from semframe.parallel import run_all
+
+Value = TypeVar("Value")
+
+# Part of every cache key: raise it when reading gives another result.
+_READER_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Annotations:
+    """Sentences, and how many labels of each kind were skipped in reading them."""
+
+    sentences: list[Sentence]
+    skipped: dict[str, int]
+
+
+class FrameNet:
+    """A release of FrameNet. Each part is read when first asked for, and cached on disk."""
+
+    def __init__(self, storage: Storage) -> None:
+        self._storage = storage
+        self.path: Path = storage.path
+
+    def __repr__(self) -> str:
+        return f"<FrameNet at {self.path}>"
+
+    def fingerprint(self, part: str) -> tuple[object, ...]:
+        """Changes when the files in a part, such as "fulltext", do."""
+        return _READER_VERSION, part, str(self.path.resolve()), self._storage.fingerprint(part)
+
+    @cached_property
+    def frame_names(self) -> list[str]:
+        return [PurePosixPath(name).stem for name in self._storage.names("frame")]
+
+    @cached_property
+    def full_text(self) -> Annotations:
+        """The running text, in which annotators marked all the frames of a sentence."""
+        return self._annotations("fulltext")
+
+    @cached_property
+    def exemplars(self) -> Annotations:
+        """The lexical units' examples, with one target each. They repeat much of `full_text`."""
+        return self._annotations("lu")
+
+    @cached_property
+    def exemplar_texts(self) -> list[str]:
+        """The distinct texts of `exemplars`, which are far quicker to read on their own."""
+
+        def read() -> list[str]:
+            groups = self._read_each("lu", markup.texts)
+            return list(dict.fromkeys(text for group in groups for text in group))
+
+        return cache.remember("texts.json", self.fingerprint("lu"), read, _save_json, _load_json)
+
+    def _annotations(self, part: str) -> Annotations:
+        def read() -> Annotations:
+            groups = self._read_each(part, markup.sentences)
+            sentences = [sentence for group, _ in groups for sentence in group]
+            return Annotations(sentences, dict(sum((own for _, own in groups), Counter[str]())))
+
+        key = self.fingerprint(part)
+        return cache.remember(f"{part}.json", key, read, _save_annotations, _load_annotations)
+
+    def _read_each(self, part: str, extract: Callable[[bytes, str], Value]) -> list[Value]:
+        def read(name: str) -> Value:
+            return extract(self._storage.read(name), str(self.path / name))
+
+        return run_all(read, self._storage.names(part), "Reading FrameNet")
+
+
+def _save_json(value: object, path: Path) -> None:
+    path.write_text(json.dumps(value), "ascii")
+
+
+def _load_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def _save_annotations(annotations: Annotations, path: Path) -> None:
+    _save_json([list(map(jsonl.to_record, annotations.sentences)), annotations.skipped], path)
+
+
+def _load_annotations(path: Path) -> Annotations:
+    records, skipped = _load_json(path)
+    return Annotations(list(map(jsonl.from_record, records)), skipped)

@@ -1,0 +1,51 @@
+"""semframe's own array files: NumPy's .npz with a versioned JSON header, and no pickle."""
+
+import json
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semframe.errors import InputError
+from semframe.files import StrPath, replacing
+
+_HEADER = "semframe"
+
+
+def pack_words(words: list[str]) -> NDArray[np.uint8]:
+    """UTF-8 with a line feed after each word. NumPy's strings would all be as long as one."""
+    return np.frombuffer("\n".join([*words, ""]).encode(), np.uint8)
+
+
+def unpack_words(packed: NDArray[np.uint8]) -> list[str]:
+    return packed.tobytes().decode().split("\n")[:-1]
+
+
+def write(
+    path: StrPath, kind: str, version: int, header: Mapping[str, Any], arrays: Mapping[str, Any]
+) -> None:
+    text = json.dumps({"kind": kind, "version": version, **header})
+    with replacing(path) as partial, partial.open("wb") as file:
+        np.savez(file, **{_HEADER: np.array(text.encode())}, **arrays)
+
+
+@contextmanager
+def reading(
+    path: StrPath, kind: str, version: int
+) -> Iterator[tuple[dict[str, Any], Mapping[str, NDArray[Any]]]]:
+    """Yields the header and the arrays. Whatever they turn out to lack is reported as damage."""
+    try:
+        with open(path, "rb") as file, np.lib.npyio.NpzFile(file) as arrays:  # noqa: PTH123
+            header = json.loads(arrays[_HEADER].item())
+            if header["kind"] != kind:
+                raise InputError(f"{path} holds {header['kind']}, not {kind}")
+            if header["version"] > version:
+                raise InputError(f"{path} was saved by a newer semframe; upgrade to open it")
+            yield header, arrays
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, EOFError, LookupError, TypeError, ValueError) as error:
+        raise InputError(f"{path} is damaged, or is not semframe's {kind} ({error})") from error

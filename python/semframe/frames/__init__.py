@@ -1,0 +1,7 @@
+"""Tóth's frame recogniser, an Elman network for each frame, and the paper's experiment."""
+
+from semframe.frames.experiment import run_frames
+from semframe.frames.results import Experiment, Result
+from semframe.frames.settings import Settings
+
+__all__ = ["Experiment", "Result", "Settings", "run_frames"]

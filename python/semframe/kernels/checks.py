@@ -1,0 +1,53 @@
+"""Turning what callers pass into what the kernels take, or into an error that says why not."""
+
+import math
+import numbers
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from semframe.errors import InputError
+
+Floats = NDArray[np.float32]
+LARGEST = 2**31 - 1
+
+
+def whole(name: str, value: int, least: int = 1, most: int = LARGEST) -> int:
+    if not isinstance(value, numbers.Integral) or not least <= value <= most:
+        raise InputError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
+    return int(value)
+
+
+def real(name: str, value: float, least: float = 0, most: float = 1e6) -> float:
+    if not isinstance(value, numbers.Real) or math.isnan(value) or not least <= value <= most:
+        raise InputError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
+    return float(value)
+
+
+def array(name: str, values: ArrayLike, shape: tuple[int | None, ...]) -> NDArray[Any]:
+    """`values` as real numbers of that shape, where None allows any length."""
+    try:
+        found = np.asarray(values)
+    except ValueError:
+        raise InputError(f"{name} has rows of different lengths") from None
+    if found.dtype.kind not in "biuf":
+        raise InputError(f"{name} must hold real numbers, not {found.dtype}")
+    check_shape(name, found.shape, shape)
+    return found
+
+
+def check_shape(name: str, found: tuple[int, ...], shape: tuple[int | None, ...]) -> None:
+    fits = all(wanted in (None, size) for size, wanted in zip(found, shape, strict=False))
+    if len(found) != len(shape) or not fits:
+        wanted = str(shape).replace("None", "any")
+        raise InputError(f"{name} has shape {found}, but must have shape {wanted}")
+
+
+def floats(name: str, values: ArrayLike, shape: tuple[int | None, ...]) -> Floats:
+    """As `array`, but finite, in float32 and laid out for Rust."""
+    with np.errstate(over="ignore"):
+        found: Floats = np.require(array(name, values, shape), np.float32, "CAE")
+    if not np.isfinite(found).all():
+        raise InputError(f"{name} holds NaN or infinity")
+    return found

@@ -1,0 +1,62 @@
+"""SciPy's sparse matrices on their way to and from Rust. SciPy is imported only when needed."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from semframe.errors import InputError
+from semframe.kernels import checks
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array, sparray, spmatrix
+
+    Csr: TypeAlias = csr_array[Any, tuple[int, int]]
+    Matrix: TypeAlias = sparray[Any] | spmatrix[Any] | ArrayLike
+
+# data, indices and indptr
+Parts = tuple[NDArray[Any], NDArray[np.int32], NDArray[np.int64]]
+# The same, and the number of columns
+Borrowed = tuple[NDArray[Any], NDArray[np.int32], NDArray[np.int64], int]
+
+
+def is_sparse(matrix: object) -> bool:
+    return "scipy.sparse" in sys.modules and sys.modules["scipy.sparse"].issparse(matrix)
+
+
+def as_csr(name: str, matrix: Any, columns: int | None = None) -> Csr:
+    """`matrix` with sorted columns and no repeated cells. The caller's copy is left as it is."""
+    from scipy.sparse import csr_array
+
+    if not is_sparse(matrix):
+        return csr_array(checks.array(name, matrix, (None, columns)).astype(np.float64))
+    checks.check_shape(name, matrix.shape, (None, columns))
+    if matrix.shape[1] > checks.LARGEST:
+        raise InputError(f"{name} has more than {checks.LARGEST} columns")
+    checks.array(name, np.empty(0, matrix.dtype), (0,))
+    if matrix.format == "csr" and matrix.has_canonical_format:
+        return matrix if isinstance(matrix, csr_array) else csr_array(matrix)
+    tidy: Csr = csr_array(matrix, copy=True)
+    tidy.sum_duplicates()
+    return tidy
+
+
+def to_rust(matrix: Csr, dtype: DTypeLike) -> Borrowed:
+    return (
+        np.require(matrix.data[: matrix.nnz], dtype, "CA"),
+        np.require(matrix.indices[: matrix.nnz], np.int32, "CA"),
+        np.require(matrix.indptr, np.int64, "CA"),
+        matrix.shape[1],
+    )
+
+
+def from_parts(parts: Parts, columns: int) -> Csr:
+    from scipy.sparse import csr_array
+
+    data, indices, starts = parts
+    # With 64-bit row starts SciPy would copy the indices to widen them too.
+    narrow = starts.astype(np.int32) if len(data) <= checks.LARGEST else starts
+    return csr_array((data, indices, narrow), shape=(len(starts) - 1, columns))

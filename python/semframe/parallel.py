@@ -1,0 +1,40 @@
+"""Running work on all cores. Threads are enough, since the kernels release the GIL."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from semframe import progress
+from semframe.errors import InputError
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+MOST_THREADS = 1024
+
+
+def thread_count(threads: int | None) -> int:
+    """`threads`, or by default the number of cores that this process may use."""
+    if threads is None:
+        has_affinity = hasattr(os, "sched_getaffinity")
+        return len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
+    if not 1 <= threads <= MOST_THREADS:
+        raise InputError(f"threads must be from 1 to {MOST_THREADS}, not {threads}")
+    return threads
+
+
+def run_all(
+    work: Callable[[Job], Result], jobs: Sequence[Job], description: str, threads: int | None = None
+) -> list[Result]:
+    """`work`'s results in the order of `jobs`, under one progress bar."""
+    results = []
+    pool = ThreadPoolExecutor(thread_count(threads))
+    try:
+        with progress.task(description, len(jobs)) as report:
+            for result in pool.map(work, jobs):
+                results.append(result)
+                report(len(results))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    return results

@@ -1,0 +1,1 @@
+"""Word vectors: counted from a corpus, and the representations made of them."""

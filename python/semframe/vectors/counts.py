@@ -1,0 +1,122 @@
+"""Raw co-occurrence counts, and their file."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semframe.files import StrPath
+from semframe.formats import npz
+from semframe.kernels import Tokenizer, checks, sparse
+from semframe.kernels.corpus import positions
+from semframe.kernels.weighting import column_totals
+from semframe.vectors.weighting import weigh
+
+if TYPE_CHECKING:
+    from semframe.kernels.sparse import Csr
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The text that vectors came from, and how it was read."""
+
+    paths: list[str]
+    fingerprint: str | None
+    encoding: str | None
+    tokenizer: Tokenizer
+    tokens: int
+    distinct_words: int
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Counts:
+    """How often each target word has each context word within `window` tokens on its line.
+
+    Attributes:
+        words: The rows' names.
+        contexts: The columns' names.
+        frequencies: How often each of `words` occurs in the corpus.
+    """
+
+    parts: sparse.Parts
+    words: list[str]
+    contexts: list[str]
+    frequencies: NDArray[np.int64]
+    window: int
+    origin: Origin
+
+    @cached_property
+    def matrix(self) -> Csr:
+        """The counts as an int64 CSR array."""
+        return sparse.from_parts(self.parts, len(self.contexts))
+
+    def weighted(self, weighting: str = "ppmi", *, smoothing: float = 1, shift: float = 1) -> Csr:
+        """The matrix under "ppmi" (see `kernels.ppmi`), "log" (`ln(1 + count)`) or "linear"."""
+        return weigh(self.matrix, weighting, smoothing=smoothing, shift=shift)
+
+    def rows(self, words: list[str]) -> Csr:
+        """A row for each of `words`, empty where a word was not counted."""
+        places = positions(words, self.words)
+        found = self.matrix[places[places >= 0]]
+        starts = found.indptr[np.cumsum([0, *(places >= 0)])].astype(np.int64)
+        return sparse.from_parts((found.data, found.indices, starts), len(self.contexts))
+
+    def context_totals(self) -> NDArray[np.float64]:
+        return column_totals(self.matrix)
+
+    def __repr__(self) -> str:
+        return f"<Counts of {len(self.words):,} words by {len(self.contexts):,} contexts>"
+
+    def save(self, path: StrPath) -> None:
+        """Writes a file that both `load_counts` and `scipy.sparse.load_npz` open."""
+        data, indices, starts = self.parts
+        fits = max(data.max(initial=0), len(data)) <= checks.LARGEST
+        narrow = np.int32 if fits else np.int64
+        # Relative paths survive a move of the whole project and do not give away its place.
+        folder = Path(path).absolute().parent
+        origin = replace(self.origin, paths=[_relative(own, folder) for own in self.origin.paths])
+        arrays = {
+            "format": b"csr",
+            "_is_array": True,
+            "shape": (len(self.words), len(self.contexts)),
+            "data": data.astype(narrow, copy=False),
+            "indices": indices,
+            "indptr": starts.astype(narrow, copy=False),
+            "words": npz.pack_words(self.words),
+            "contexts": npz.pack_words(self.contexts),
+            "frequencies": self.frequencies,
+        }
+        header = {"window": self.window, "origin": asdict(origin)}
+        npz.write(path, "counts", FORMAT_VERSION, header, arrays)
+
+
+def _relative(path: str, folder: Path) -> str:
+    return os.path.relpath(path, folder) if Path(path).anchor == folder.anchor else path
+
+
+def load_counts(path: StrPath) -> Counts:
+    """Opens a file that `Counts.save` or `semframe count-vectors` wrote."""
+    with npz.reading(path, "counts", FORMAT_VERSION) as (header, arrays):
+        stored = header["origin"]
+        stored["tokenizer"] = Tokenizer(**stored["tokenizer"])
+        stored["paths"] = [os.path.abspath(Path(path).parent / own) for own in stored["paths"]]  # noqa: PTH100
+        counts = Counts(
+            (arrays["data"].astype(np.int64), arrays["indices"], arrays["indptr"].astype(np.int64)),
+            npz.unpack_words(arrays["words"]),
+            npz.unpack_words(arrays["contexts"]),
+            arrays["frequencies"],
+            header["window"],
+            Origin(**stored),
+        )
+        counts.matrix.check_format()
+        if not counts.matrix.shape[0] == len(counts.words) == len(counts.frequencies):
+            raise ValueError("its words do not match its rows")
+        return counts

@@ -1,0 +1,34 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use crate::{Error, Result};
+
+/// A line between a running kernel and its caller: work done goes out, a wish to stop comes in.
+/// Clones share their state.
+#[derive(Clone, Default)]
+pub struct Progress(Arc<State>);
+
+#[derive(Default)]
+struct State {
+    done: AtomicU64,
+    cancelled: AtomicBool,
+}
+
+impl Progress {
+    pub fn advance(&self, amount: usize) {
+        self.0.done.fetch_add(amount as u64, Relaxed);
+    }
+
+    pub fn done(&self) -> u64 {
+        self.0.done.load(Relaxed)
+    }
+
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// Kernels call this every few milliseconds and pass its error up.
+    pub fn check(&self) -> Result<()> {
+        if self.0.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}
