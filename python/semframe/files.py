@@ -59,13 +59,14 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]
 
 
-def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
+def check_output(path: Path, inputs: Iterable[Path | None] = ()) -> None:
     """Refuses, before any long work, an output that cannot be written or is one of the inputs."""
     if path == STDIN:
         raise InputError("this output cannot go to standard output; name a file")
     if path.is_dir():
         raise InputError(f"{path} is a folder; name a file for the output")
-    if path.exists() and any(file.exists() and path.samefile(file) for file in inputs):
+    read = (file for given in inputs if given for file in files_in(given) if file != STDIN)
+    if path.exists() and any(map(path.samefile, read)):
         raise InputError(f"{path} is an input; writing the output there would destroy it")
     existing = next(place for place in (path, *path.absolute().parents) if place.exists())
     if existing != path and not existing.is_dir():

@@ -44,7 +44,7 @@ def count_vectors(
 
     if words and targets is not None:
         raise InputError("--words and --targets both choose the rows; give one of them")
-    files.check_output(output, [*corpus, *([words] if words else [])])
+    files.check_output(output, [*corpus, words])
     counts = counting.count_vectors(
         corpus,
         window=window,

@@ -7,12 +7,13 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from semframe.errors import InputError
 from semframe.files import StrPath, replacing
 
 _HEADER = "semframe"
+_PIECE = 1 << 17
 
 
 def pack_words(words: list[str]) -> NDArray[np.uint8]:
@@ -25,11 +26,25 @@ def unpack_words(packed: NDArray[np.uint8]) -> list[str]:
 
 
 def write(
-    path: StrPath, kind: str, version: int, header: Mapping[str, Any], arrays: Mapping[str, Any]
+    path: StrPath,
+    kind: str,
+    version: int,
+    header: Mapping[str, Any],
+    arrays: Mapping[str, ArrayLike],
+    stored_as: Mapping[str, DTypeLike] | None = None,
 ) -> None:
-    text = json.dumps({"kind": kind, "version": version, **header})
-    with replacing(path) as partial, partial.open("wb") as file:
-        np.savez(file, **{_HEADER: np.array(text.encode())}, **arrays)
+    """`stored_as` converts arrays on their way out, a piece at a time, which `np.savez` cannot."""
+    text = json.dumps({"kind": kind, "version": version, **header}).encode()
+    with replacing(path) as partial, zipfile.ZipFile(partial, "w") as archive:
+        for name, values in {_HEADER: text, **arrays}.items():
+            array = np.asarray(values)
+            dtype = np.dtype((stored_as or {}).get(name, array.dtype))
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                layout = {"descr": dtype.str, "fortran_order": False, "shape": array.shape}
+                np.lib.format.write_array_header_1_0(member, layout)
+                flat = array.ravel()
+                for start in range(0, len(flat), _PIECE):
+                    member.write(flat[start : start + _PIECE].astype(dtype, copy=False).data)
 
 
 @contextmanager

@@ -30,7 +30,7 @@ def tally(outputs: Floats, targets: Floats) -> NDArray[np.int64]:
     # Two elements at once are a prediction, and a wrong one.
     predicted = on[:, SWITCH] & on[:, FIRST_ELEMENT:].any(axis=1)
     right = predicted & (on[:, FIRST_ELEMENT:] == true[:, FIRST_ELEMENT:]).all(axis=1)
-    return np.array([unit, (right, predicted, true[:, SWITCH])]).sum(axis=2, dtype=np.int64)
+    return np.asarray(np.sum([unit, (right, predicted, true[:, SWITCH])], axis=2), np.int64)
 
 
 def score_network(outputs: Floats, targets: Floats, elsewhere: Floats) -> NDArray[np.float64]:

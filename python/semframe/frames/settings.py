@@ -25,3 +25,7 @@ class Settings:
     def __post_init__(self) -> None:
         checks.whole("seeds", self.seeds, most=1000)
         checks.whole("seed", self.seed, least=0)
+        checks.whole("hidden", self.hidden)
+        checks.whole("steps", self.steps, least=0)
+        for name in ("start_range", "rate", "smoothing", "shift"):
+            checks.real(name, getattr(self, name))

@@ -5,7 +5,7 @@ import numbers
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from semframe.errors import InputError
 
@@ -44,10 +44,15 @@ def check_shape(name: str, found: tuple[int, ...], shape: tuple[int | None, ...]
         raise InputError(f"{name} has shape {found}, but must have shape {wanted}")
 
 
+def packed(values: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
+    """The layout that Rust reads in place. It copies only if it must."""
+    return np.require(values, dtype, ["C", "A", "E"])
+
+
 def floats(name: str, values: ArrayLike, shape: tuple[int | None, ...]) -> Floats:
     """As `array`, but finite, in float32 and laid out for Rust."""
     with np.errstate(over="ignore"):
-        found: Floats = np.require(array(name, values, shape), np.float32, "CAE")
+        found: Floats = packed(array(name, values, shape), np.float32)
     if not np.isfinite(found).all():
         raise InputError(f"{name} holds NaN or infinity")
     return found

@@ -26,7 +26,7 @@ def positions(words: list[str], vocabulary: list[str]) -> NDArray[np.int64]:
 
 
 class Corpus:
-    """Text that was read once and now waits in a temporary file, four bytes to a token.
+    """Text that was read once and now waits in a temporary file, under three bytes a token.
 
     Args:
         paths: Files, folders, or "-" for standard input. Files may be compressed with gzip,
@@ -89,13 +89,13 @@ class Corpus:
         """How often words occur within `window` tokens of each other on a line.
 
         Args:
-            words: Distinct `positions` in the vocabulary. The rows are the first `shape[0]` of them and the
-                columns the first `shape[1]`.
+            words: Distinct `positions` in the vocabulary. The rows are the first `shape[0]` of
+                them and the columns the first `shape[1]`.
 
         Returns:
             The data, indices and indptr of a CSR matrix.
         """
         checks.whole("window", window)
-        words = np.require(words, np.int64, "CA")
+        words = checks.packed(words, np.int64)
         with progress.task("Counting", self.tokens) as report:
             return self.native.count(words, shape, window, self.threads, report)

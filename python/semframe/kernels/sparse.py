@@ -46,9 +46,9 @@ def as_csr(name: str, matrix: Any, columns: int | None = None) -> Csr:
 
 def to_rust(matrix: Csr, dtype: DTypeLike) -> Borrowed:
     return (
-        np.require(matrix.data[: matrix.nnz], dtype, "CA"),
-        np.require(matrix.indices[: matrix.nnz], np.int32, "CA"),
-        np.require(matrix.indptr, np.int64, "CA"),
+        checks.packed(matrix.data[: matrix.nnz], dtype),
+        checks.packed(matrix.indices[: matrix.nnz], np.int32),
+        checks.packed(matrix.indptr, np.int64),
         matrix.shape[1],
     )
 

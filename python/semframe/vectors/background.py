@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from semframe.defaults import COUNTS_PATH
 from semframe.files import StrPath, as_paths, name_of
-from semframe.kernels import Corpus, Tokenizer, sparse
+from semframe.kernels import Corpus, Tokenizer
 from semframe.vectors.counting import count_corpus, count_vectors
 from semframe.vectors.counts import Counts, load_counts
 from semframe.vectors.fit import check_fit
@@ -116,7 +116,7 @@ class Background:
         rows = list(dict.fromkeys([*self.words, *parts[0].contexts]))
         matrix = parts[0].rows(rows)
         for part in parts[1:]:
-            matrix += part.rows(rows)
+            matrix = matrix + part.rows(rows)
         return WordCounts(matrix, np.sum([part.context_totals() for part in parts], axis=0))
 
 

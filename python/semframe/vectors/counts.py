@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from semframe.files import StrPath
 from semframe.formats import npz
@@ -83,19 +83,21 @@ class Counts:
         # Relative paths survive a move of the whole project and do not give away its place.
         folder = Path(path).absolute().parent
         origin = replace(self.origin, paths=[_relative(own, folder) for own in self.origin.paths])
-        arrays = {
+        arrays: dict[str, ArrayLike] = {
             "format": b"csr",
             "_is_array": True,
             "shape": (len(self.words), len(self.contexts)),
-            "data": data.astype(narrow, copy=False),
+            "data": data,
             "indices": indices,
-            "indptr": starts.astype(narrow, copy=False),
+            "indptr": starts,
             "words": npz.pack_words(self.words),
             "contexts": npz.pack_words(self.contexts),
             "frequencies": self.frequencies,
         }
         header = {"window": self.window, "origin": asdict(origin)}
-        npz.write(path, "counts", FORMAT_VERSION, header, arrays)
+        npz.write(
+            path, "counts", FORMAT_VERSION, header, arrays, {"data": narrow, "indptr": narrow}
+        )
 
 
 def _relative(path: str, folder: Path) -> str:

@@ -1,5 +1,4 @@
 use std::cmp::Reverse;
-use std::ops::Range;
 use std::path::Path;
 
 use fearless_simd::dispatch;
@@ -9,7 +8,7 @@ use semframe_runtime::{Error, Progress, Result, require, simd};
 
 use crate::interner::Interner;
 use crate::read::{Chunk, Chunks, Encoding, Source};
-use crate::spool::Spool;
+use crate::spool::{Spool, Stored};
 use crate::tokens::{PADDING, Tokenizer, scan};
 
 /// Stands between two lines where a word's number would.
@@ -40,7 +39,7 @@ struct Block {
     chunk: Chunk,
     report: SourceReport,
     thread: usize,
-    span: Range<u64>,
+    stored: Stored,
 }
 
 impl Corpus {
@@ -129,28 +128,18 @@ impl Blocks<'_> {
         self.corpus.blocks.len()
     }
 
-    /// Fills `codes` with block `index`. If that starts in the middle of a line, up to `lead`
-    /// codes from before it come first, and their number is returned.
+    /// Fills `codes` with block `index`. If that starts in the middle of a line, the blocks
+    /// that hold the `lead` codes before it come first, and their length is returned.
     pub fn read(&self, index: usize, lead: usize, codes: &mut Vec<u32>) -> Result<usize> {
         let blocks = &self.corpus.blocks;
-        let mut parts = vec![(blocks[index].thread, blocks[index].span.clone())];
         let (mut earliest, mut found) = (index, 0);
         while found < lead && blocks[earliest].chunk.continues {
             earliest -= 1;
-            let Block { thread, span, .. } = &blocks[earliest];
-            let taken = (span.end - span.start).min((lead - found) as u64);
-            parts.push((*thread, span.end - taken..span.end));
-            found += taken as usize;
+            found += blocks[earliest].stored.count;
         }
         codes.clear();
-        for (thread, span) in parts.into_iter().rev() {
-            let start = codes.len();
-            codes.resize(start + (span.end - span.start) as usize, 0);
-            self.corpus.spools[thread].read(span.start, &mut codes[start..])?;
-            let table = &self.codes[thread];
-            for code in &mut codes[start..] {
-                *code = table[(*code as usize).min(table.len() - 1)];
-            }
+        for &Block { thread, stored, .. } in &blocks[earliest..=index] {
+            self.corpus.spools[thread].read(stored, &self.codes[thread], codes)?;
         }
         Ok(found)
     }
@@ -173,7 +162,7 @@ fn encode(
         let numbers = interner.numbers();
         let has_words = numbers.iter().any(|&number| number != LINE_BREAK);
         let report = SourceReport { bytes, invalid_bytes, has_words };
-        blocks.push(Block { chunk, report, thread, span: spool.append(numbers)? });
+        blocks.push(Block { chunk, report, thread, stored: spool.append(numbers)? });
         numbers.clear();
     }
     Ok((interner, spool, blocks))

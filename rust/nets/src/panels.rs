@@ -5,6 +5,8 @@ use std::ops::{Index, IndexMut};
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 
+use crate::activation::logistic;
+
 pub(crate) const PANEL: usize = 32;
 
 /// 32 neighbouring values of a row.
@@ -38,13 +40,38 @@ impl<S: Simd> Lanes<S> {
     }
 
     #[inline(always)]
-    pub fn map(self, function: impl Fn(f32x16<S>) -> f32x16<S>) -> Self {
-        Self([function(self.0[0]), function(self.0[1])])
+    pub fn logistic(self) -> Self {
+        Self([logistic(self.0[0]), logistic(self.0[1])])
+    }
+
+    /// `self` times the slope of the logistic units that gave `active`.
+    #[inline(always)]
+    pub fn times_slope(self, active: Self) -> Self {
+        let [low, high] = active.0;
+        Self([self.0[0] * (low - low * low), self.0[1] * (high - high * high)])
     }
 
     #[inline(always)]
-    pub fn zip(self, other: Self, function: impl Fn(f32x16<S>, f32x16<S>) -> f32x16<S>) -> Self {
-        Self([function(self.0[0], other.0[0]), function(self.0[1], other.0[1])])
+    pub fn scaled(self, scale: f32) -> Self {
+        Self([self.0[0] * scale, self.0[1] * scale])
+    }
+
+    /// Zeros values under about 1e-23, which would go on to be subnormal and slow, by letting
+    /// rounding lose them.
+    #[inline(always)]
+    pub fn without_tiny(self) -> Self {
+        Self([self.0[0] + 1e-16 - 1e-16, self.0[1] + 1e-16 - 1e-16])
+    }
+
+    #[inline(always)]
+    pub fn sum(self) -> f32 {
+        (self.0[0] + self.0[1]).reduce_sum()
+    }
+
+    /// `self + left * right`
+    #[inline(always)]
+    pub fn plus_product(self, left: Self, right: Self) -> Self {
+        Self([left.0[0].mul_add(right.0[0], self.0[0]), left.0[1].mul_add(right.0[1], self.0[1])])
     }
 
     #[inline(always)]
@@ -126,8 +153,17 @@ impl Matrix {
         }
     }
 
+    /// Becomes the given rows of a row-major table.
     #[inline(always)]
-    pub fn set_row(&mut self, row: usize, values: &[f32]) {
+    pub fn gather(&mut self, table: &[f32], width: usize, rows: &[u32]) {
+        self.reset(rows.len(), width);
+        for (own, &row) in rows.iter().enumerate() {
+            self.set_row(own, &table[row as usize * width..][..width]);
+        }
+    }
+
+    #[inline(always)]
+    fn set_row(&mut self, row: usize, values: &[f32]) {
         let (whole, rest) = values.as_chunks::<PANEL>();
         for (strip, values) in whole.iter().enumerate() {
             self[(row, strip)].0 = *values;
@@ -263,7 +299,7 @@ pub(crate) fn transposed_product<S: Simd>(
 pub(crate) fn sum_of_squares<S: Simd>(simd: S, panels: &[Panel]) -> f32 {
     let mut sums = Lanes::zero(simd);
     for panel in panels {
-        sums = sums.zip(panel.load(simd), |sum, value| value.mul_add(value, sum));
+        sums = sums.plus_product(panel.load(simd), panel.load(simd));
     }
-    (sums.0[0] + sums.0[1]).reduce_sum()
+    sums.sum()
 }

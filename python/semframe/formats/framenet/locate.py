@@ -40,9 +40,13 @@ def _open(path: Path) -> FrameNet:
 
 def _nltk_folders() -> list[Path]:
     named = [Path(folder) for folder in os.environ.get("NLTK_DATA", "").split(os.pathsep) if folder]
+    return [*named, *(parent / "nltk_data" for parent in _nltk_parents())]
+
+
+def _nltk_parents() -> list[Path]:
     parents = [Path.home(), *(Path(sys.prefix, part) for part in ("", "share", "lib"))]
     if sys.platform == "win32":
         parents += map(Path, (os.environ.get("APPDATA", "C:/"), "C:/", "D:/", "E:/"))
     else:
         parents += map(Path, ("/usr/share", "/usr/local/share", "/usr/lib", "/usr/local/lib"))
-    return [*named, *(parent / "nltk_data" for parent in parents)]
+    return parents

@@ -2,14 +2,16 @@
 //!
 //! Words get codes with the contexts first. A pair then counts the same from either side, so only
 //! the cell (larger code, smaller code) is kept: half the work. [`pairs`] finds the pairs,
-//! [`tiles`] adds them up and [`mirror`] unfolds that triangle into the matrix.
+//! [`hot`] and [`tiles`] add them up, and [`mirror`] unfolds that triangle into the matrix.
 
+mod hot;
 mod mirror;
 mod pairs;
 mod tiles;
 
+use fearless_simd::dispatch;
 use semframe_runtime::threads::{Tickets, on_each, with_pool};
-use semframe_runtime::{Csr, Progress, Result, require};
+use semframe_runtime::{Csr, Progress, Result, require, simd};
 
 use crate::{Corpus, LINE_BREAK};
 
@@ -48,16 +50,19 @@ pub fn count(
 
     let blocks = corpus.blocks(&codes);
     let tiles = tiles::Tiles::new(words.len(), targets.min(contexts));
+    let corner = hot::Corner::new(tiles.layout, corpus.frequencies.iter().sum(), threads);
     let tickets = Tickets::new(blocks.count());
     with_pool(threads, || {
-        on_each(|_| {
-            let (mut counter, mut block) = (pairs::Counter::new(&tiles, progress), Vec::new());
+        let tables = on_each(|_| {
+            let (mut counter, mut block) =
+                (pairs::Counter::new(&tiles, corner, progress), Vec::new());
             while let Some(index) = tickets.take() {
                 let lead = blocks.read(index, window, &mut block)?;
-                counter.count_block(&block, lead, window)?;
+                dispatch!(simd::level(), simd => counter.count_block(simd, &mut block, lead, window))?;
             }
             counter.finish()
         })?;
+        hot::empty_into(&tiles, tables, corner, progress)?;
         mirror::unfold(tiles.finish(progress)?, targets, contexts, progress)
     })
 }

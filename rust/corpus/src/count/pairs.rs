@@ -1,160 +1,123 @@
-//! One thread's walk over the pairs of its blocks.
+//! One thread's walk over the pairs of its blocks, 16 at a time.
 
+use fearless_simd::{prelude::*, u32x16};
+use fearless_simd_macros::simd;
 use semframe_runtime::{Progress, Result};
 
+use super::hot::{Corner, HotTable, SPARE_CELLS};
 use super::tiles::Tiles;
 use crate::LINE_BREAK;
 
-/// Pairs among this many of the first words, over half of all pairs, are counted in a dense
-/// triangle that mostly stays in the cache.
-const HOT_WORDS: u32 = 2048;
-/// Pairs are collected without a branch, this many at a time, and only then counted.
-const BATCH: usize = 1024;
+const LANES: usize = 16;
+/// Pairs are first sorted out into hot and cold, this many at a time, and then counted.
+const BATCH: usize = 2048;
 /// A thread hands a tile this many pairs at once, so that locks are rare.
 const STAGED: usize = 1024;
 
 pub(super) struct Counter<'a> {
     tiles: &'a Tiles,
     progress: &'a Progress,
-    hot_words: u32,
-    hot_counts: Vec<u32>,
-    /// How many more pairs `hot_counts` can take even if all fall in one cell.
-    hot_room: u32,
-    hot_batch: Batch<u32>,
-    cold_batch: Batch<u64>,
+    corner: Corner,
+    hot: HotTable,
+    /// For each code of the block, the number of its line.
+    lines: Vec<u32>,
     staged: Vec<Vec<u32>>,
 }
 
-struct Batch<T> {
-    keys: Box<[T; 2 * BATCH]>,
-    length: usize,
-}
-
-impl<T: Copy + Default> Batch<T> {
-    fn new() -> Self {
-        Self { keys: Box::new([T::default(); 2 * BATCH]), length: 0 }
-    }
-
-    fn drain(&mut self) -> &[T] {
-        &self.keys[..std::mem::take(&mut self.length)]
-    }
-}
-
-/// Where `row` starts in a triangle. It wraps for rows that are not hot, whose value is unused.
-fn triangle(row: u32) -> u32 {
-    row.wrapping_mul(row.wrapping_add(1)) / 2
-}
-
 impl<'a> Counter<'a> {
-    pub fn new(tiles: &'a Tiles, progress: &'a Progress) -> Self {
-        let hot_words = HOT_WORDS.min(tiles.layout.rows);
-        Self {
-            tiles,
-            progress,
-            hot_words,
-            hot_counts: vec![0; triangle(hot_words) as usize],
-            hot_room: u32::MAX,
-            hot_batch: Batch::new(),
-            cold_batch: Batch::new(),
-            staged: vec![Vec::new(); tiles.layout.tile_count()],
-        }
+    pub fn new(tiles: &'a Tiles, corner: Corner, progress: &'a Progress) -> Self {
+        let staged = vec![Vec::new(); tiles.layout.tile_count()];
+        Self { tiles, progress, corner, hot: HotTable::new(corner), lines: Vec::new(), staged }
     }
 
     /// Counts the pairs whose later word comes after the first `lead` codes.
-    pub fn count_block(&mut self, codes: &[u32], mut lead: usize, window: usize) -> Result<()> {
-        let mut tokens = 0;
-        for line in codes.split(|&code| code == LINE_BREAK) {
-            for distance in 1..line.len().min(window.saturating_add(1)) {
-                let first = lead.clamp(distance, line.len());
-                let earlier = line[first - distance..].chunks(BATCH);
-                for (earlier, later) in earlier.zip(line[first..].chunks(BATCH)) {
-                    self.collect(earlier, later);
-                    if self.hot_batch.length.max(self.cold_batch.length) >= BATCH {
-                        self.count_batches()?;
-                    }
+    #[simd]
+    pub fn count_block<S: Simd>(
+        &mut self,
+        simd: S,
+        codes: &mut Vec<u32>,
+        lead: usize,
+        window: usize,
+    ) -> Result<()> {
+        let length = codes.len();
+        let tokens = codes[lead..].iter().filter(|&&code| code != LINE_BREAK).count();
+        codes.extend([LINE_BREAK; LANES]);
+        let mut line = 0;
+        self.lines.clear();
+        self.lines.extend(codes.iter().map(|&code| {
+            line += u32::from(code == LINE_BREAK);
+            line
+        }));
+
+        for start in (lead..length).step_by(BATCH) {
+            let end = length.min(start + BATCH);
+            for distance in 1..=window.min(end - 1) {
+                if !self.count_batch(simd, codes, start.max(distance)..end, distance)? {
+                    break;
                 }
             }
-            tokens += line.len().saturating_sub(lead);
-            lead = lead.saturating_sub(line.len() + 1);
+            self.progress.check()?;
         }
         self.progress.advance(tokens);
-        self.progress.check()
-    }
-
-    #[inline(always)]
-    fn collect(&mut self, earlier: &[u32], later: &[u32]) {
-        let (layout, hot_words) = (self.tiles.layout, self.hot_words);
-        let (mut hot, mut cold) = (self.hot_batch.length, self.cold_batch.length);
-        let (hot_keys, cold_keys) = (&mut *self.hot_batch.keys, &mut *self.cold_batch.keys);
-        for (&a, &b) in earlier.iter().zip(later) {
-            let (row, column) = (a.max(b), a.min(b));
-            hot_keys[hot % (2 * BATCH)] = triangle(row).wrapping_add(column);
-            cold_keys[cold % (2 * BATCH)] = layout.key(row, column);
-            hot += usize::from(row < hot_words);
-            cold +=
-                usize::from((row >= hot_words) & (row < layout.rows) & (column < layout.columns));
-        }
-        (self.hot_batch.length, self.cold_batch.length) = (hot, cold);
-    }
-
-    #[inline(never)]
-    fn count_batches(&mut self) -> Result<()> {
-        if (self.hot_room as usize) < self.hot_batch.length {
-            self.empty_triangle()?;
-        }
-        self.hot_room -= self.hot_batch.length as u32;
-        for &cell in self.hot_batch.drain() {
-            self.hot_counts[cell as usize] += 1;
-        }
-        let layout = self.tiles.layout;
-        for &key in self.cold_batch.drain() {
-            let (tile, place) = layout.locate(key);
-            let staged = &mut self.staged[tile];
-            staged.push(place);
-            if staged.len() == STAGED {
-                self.tiles.add_pairs(tile, staged)?;
-            }
-        }
-        self.progress.check()
-    }
-
-    fn empty_triangle(&mut self) -> Result<()> {
-        let (layout, counts) = (self.tiles.layout, &self.hot_counts);
-        let cells = (0..self.hot_words).flat_map(|row| {
-            let counts = counts[triangle(row) as usize..].iter();
-            let columns = 0..layout.columns.min(row + 1);
-            columns
-                .zip(counts)
-                .map(move |(column, &count)| (layout.key(row, column), u64::from(count)))
-        });
-        self.tiles.add_cells(cells.filter(|&(_, count)| count > 0))?;
-        self.hot_counts.fill(0);
-        self.hot_room = u32::MAX;
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<()> {
-        self.count_batches()?;
-        self.empty_triangle()?;
-        let mut staged = self.staged.iter_mut().enumerate();
-        staged.try_for_each(|(tile, staged)| self.tiles.add_pairs(tile, staged))
+    /// Counts the pairs that end at `later`. Returns whether any lay within a line.
+    #[inline(always)]
+    fn count_batch<S: Simd>(
+        &mut self,
+        simd: S,
+        codes: &[u32],
+        later: std::ops::Range<usize>,
+        distance: usize,
+    ) -> Result<bool> {
+        let (layout, corner) = (self.tiles.layout, self.corner);
+        let lane = u32x16::from_fn(simd, |lane| lane as u32);
+        let mut hot_cells = [0; BATCH];
+        let mut cold_bits = [0_u64; BATCH / 64];
+        let mut any_in_line = 0;
+        for (step, place) in later.clone().step_by(LANES).enumerate() {
+            let (a, b) = (load(simd, codes, place - distance), load(simd, codes, place));
+            let in_line =
+                load(simd, &self.lines, place - distance).simd_eq(load(simd, &self.lines, place))
+                    & lane.simd_lt((later.end - place) as u32);
+            let (row, column) = (a.max(b), a.min(b));
+            let is_hot = in_line & row.simd_lt(corner.rows) & column.simd_lt(corner.columns);
+            let is_counted = in_line & row.simd_lt(layout.rows) & column.simd_lt(layout.columns);
+            let spare = lane + (corner.cells() + (step * LANES) as u32 % SPARE_CELLS);
+            let cells = is_hot.select(row * corner.columns + column, spare);
+            cells.store_slice(&mut hot_cells[step * LANES..][..LANES]);
+            cold_bits[step * LANES / 64] |=
+                (is_counted & !is_hot).to_bitmask() << (step * LANES % 64);
+            any_in_line |= in_line.to_bitmask();
+        }
+
+        self.hot.add(&hot_cells[..later.len()]);
+        for (first, mut bits) in later.step_by(64).zip(cold_bits) {
+            while bits != 0 {
+                let place = first + bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                let (a, b) = (codes[place - distance], codes[place]);
+                let (tile, place) = layout.locate(layout.key(a.max(b), a.min(b)));
+                let staged = &mut self.staged[tile];
+                staged.push(place);
+                if staged.len() == STAGED {
+                    self.tiles.add_pairs(tile, staged)?;
+                }
+            }
+        }
+        Ok(any_in_line != 0)
+    }
+
+    pub fn finish(mut self) -> Result<HotTable> {
+        for (tile, staged) in self.staged.iter_mut().enumerate() {
+            self.tiles.add_pairs(tile, staged)?;
+        }
+        Ok(self.hot)
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_count_carries_on_past_32_bits() {
-        let (tiles, progress) = (Tiles::new(2, 2), Progress::default());
-        let mut counter = Counter::new(&tiles, &progress);
-        counter.hot_counts[1] = u32::MAX - 1;
-        counter.hot_room = 1;
-        counter.count_block(&[0, 1, 0, 1], 0, 1).unwrap();
-        counter.finish().unwrap();
-        let triangle = tiles.finish(&progress).unwrap();
-        let cell = triangle.row(1)[0];
-        assert_eq!(triangle.layout.count(cell), u64::from(u32::MAX) + 2);
-    }
+#[inline(always)]
+fn load<S: Simd>(simd: S, values: &[u32], start: usize) -> u32x16<S> {
+    u32x16::from_slice(simd, &values[start..start + LANES])
 }

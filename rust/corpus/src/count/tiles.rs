@@ -61,6 +61,13 @@ impl Layout {
         cell & ((1 << self.count_bits()) - 1)
     }
 
+    fn check_count(self, count: u64) -> Result<()> {
+        require(
+            count == self.count(count),
+            "a pair of words occurs too often to count exactly; count the corpus in parts",
+        )
+    }
+
     pub fn column(self, cell: u64) -> usize {
         (cell >> self.count_bits()) as usize & ((1 << self.column_bits) - 1)
     }
@@ -103,14 +110,34 @@ impl Tiles {
         Ok(())
     }
 
-    /// Adds counts under their keys, which come in order.
-    pub fn add_cells(&self, counts: impl Iterator<Item = (u64, u64)>) -> Result<()> {
-        let mut cells = vec![Vec::new(); self.tiles.len()];
-        for (key, count) in counts {
-            let (tile, place) = self.layout.locate(key);
-            cells[tile].push(self.layout.cell(place, count));
-        }
-        self.tiles.iter().zip(cells).try_for_each(|(tile, cells)| self.merge(tile, cells).map(drop))
+    /// Adds to each of the first `rows` the counts that `fill` puts, by column, in an empty list.
+    pub fn add_rows(
+        &self,
+        rows: u32,
+        progress: &Progress,
+        fill: impl Fn(u32, &mut Vec<u64>) + Sync,
+    ) -> Result<()> {
+        let (layout, height) = (self.layout, self.layout.rows_per_tile() as u32);
+        let tiles = self.tiles[..rows.div_ceil(height) as usize].par_iter().enumerate();
+        tiles.with_max_len(1).try_for_each_init(
+            <(Vec<_>, Vec<_>)>::default,
+            |(counts, cells), (index, tile)| {
+                let (first, mut length) = (index as u32 * height, 0);
+                for row in first..rows.min(first + height) {
+                    counts.clear();
+                    fill(row, counts);
+                    layout.check_count(counts.iter().fold(0, |bits, count| bits | count))?;
+                    cells.resize(cells.len().max(length + counts.len()), 0);
+                    let (start, cells) = (layout.locate(layout.key(row, 0)).1, &mut cells[..]);
+                    for (place, &count) in (start..).zip(counts.iter()) {
+                        cells[length] = layout.cell(place, count);
+                        length += usize::from(count > 0);
+                    }
+                }
+                self.merge(tile, cells[..length].to_vec())?;
+                progress.check()
+            },
+        )
     }
 
     /// Returns how many cells the tile then has.
@@ -211,10 +238,7 @@ fn merge_cells(layout: Layout, left: &[u64], right: &[u64]) -> Result<Vec<u64>> 
         i += usize::from(takes_a);
         j += usize::from(takes_b);
     }
-    require(
-        count_bits_seen == layout.count(count_bits_seen),
-        "a pair of words occurs too often to count exactly; count the corpus in parts",
-    )?;
+    layout.check_count(count_bits_seen)?;
     merged.extend(&left[i..]);
     merged.extend(&right[j..]);
     merged.shrink_to_fit();
@@ -229,8 +253,10 @@ mod tests {
     fn a_count_that_does_not_fit_is_an_error() {
         let tiles = Tiles::new(4, 4);
         let largest = tiles.layout.count(u64::MAX);
-        tiles.add_cells([(3, largest)].into_iter()).unwrap();
-        assert!(tiles.add_cells([(3, 1)].into_iter()).is_err());
+        let add = |count| tiles.add_rows(1, &Progress::default(), |_, counts| counts.push(count));
+        assert!(add(largest + 1).is_err());
+        add(largest).unwrap();
+        assert!(add(1).is_err());
     }
 
     #[test]

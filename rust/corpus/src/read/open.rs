@@ -16,11 +16,11 @@ pub type Encoding = Option<&'static encoding_rs::Encoding>;
 /// Looks an encoding up by one of the names that browsers know.
 pub fn encoding(name: Option<&str>) -> Result<Encoding> {
     let Some(name) = name else { return Ok(None) };
-    // Python's spellings differ from the web's in their hyphens: latin-1, utf_16_le.
-    let spellings = [name.into(), name.replace('_', "-"), name.replace(['-', '_'], "")];
-    spellings
+    // Python's spellings differ from the web's: latin-1, utf_16_le, utf-8-sig.
+    let hyphenated = name.to_lowercase().replace('_', "-").replace("16-", "16").replace("-sig", "");
+    [name, &hyphenated, &hyphenated.replace('-', "")]
         .iter()
-        .find_map(|name: &String| encoding_rs::Encoding::for_label_no_replacement(name.as_bytes()))
+        .find_map(|name| encoding_rs::Encoding::for_label_no_replacement(name.as_bytes()))
         .map(Some)
         .ok_or_else(|| {
             Error::Input(format!(

@@ -10,6 +10,7 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 use semframe_runtime::CsrView;
 
+use super::gram::Gram;
 use crate::panels::{Lanes, Matrix, Panel, add_product, sum_of_squares, transposed_product};
 
 /// The weights of this many inputs fill half of a typical first-level cache.
@@ -19,13 +20,15 @@ const BLOCK: usize = 128;
 pub enum Table<'a> {
     Dense { values: &'a [f32], width: usize },
     Sparse(CsrView<'a, f32>),
+    Gram(Gram),
 }
 
 impl Table<'_> {
-    pub(super) fn height(&self) -> usize {
+    pub fn height(&self) -> usize {
         match self {
             Self::Dense { values, width } => values.len().checked_div(*width).unwrap_or(0),
             Self::Sparse(table) => table.height(),
+            Self::Gram(gram) => gram.words(),
         }
     }
 
@@ -33,6 +36,7 @@ impl Table<'_> {
         match self {
             Self::Dense { width, .. } => *width,
             Self::Sparse(table) => table.width(),
+            Self::Gram(gram) => gram.words(),
         }
     }
 
@@ -52,107 +56,142 @@ pub(super) struct Words<'a> {
     /// Each word's vector times the input weights, once every block is projected.
     pub projected: Matrix,
     dense: Matrix,
-    /// Each sparse vector's entries in the blocks that are still to come.
-    remaining: Vec<(&'a [i32], &'a [f32])>,
-    /// How many entries each sparse vector has in each block, as found while projecting.
-    lengths: Vec<usize>,
+    sparse: Vec<(&'a [i32], &'a [f32])>,
+    /// Where each block starts in each sparse vector, block by block, and then where they end.
+    bounds: Vec<u32>,
 }
 
 impl<'a> Words<'a> {
     pub fn new(table: &'a Table<'a>) -> Self {
-        let (projected, dense) = Default::default();
-        let (rows, tokens, remaining, lengths) = Default::default();
-        Self { table, rows, tokens, projected, dense, remaining, lengths }
+        let (rows, tokens, projected, dense, sparse, bounds) = Default::default();
+        Self { table, rows, tokens, projected, dense, sparse, bounds }
     }
 
     #[inline(always)]
     pub fn select(&mut self, sentence: &[u32], hidden: usize) {
-        self.rows.clear();
-        self.rows.extend(sentence);
-        self.rows.sort_unstable();
-        self.rows.dedup();
-        self.tokens.clear();
-        self.tokens
-            .extend(sentence.iter().map(|word| self.rows.partition_point(|row| row < word) as u32));
-        self.projected.reset(self.rows.len(), hidden);
-        self.lengths.clear();
+        let Self { rows, tokens, projected, dense, sparse, bounds, .. } = self;
+        sentence.clone_into(rows);
+        rows.sort_unstable();
+        rows.dedup();
+        tokens.clear();
+        tokens.extend(sentence.iter().map(|word| rows.partition_point(|row| row < word) as u32));
+        projected.reset(rows.len(), hidden);
         match self.table {
-            Table::Dense { values, width } => {
-                self.dense.reset(self.rows.len(), *width);
-                for (word, &row) in self.rows.iter().enumerate() {
-                    self.dense.set_row(word, &values[row as usize * width..][..*width]);
+            Table::Dense { values, width } => dense.gather(values, *width, rows),
+            Table::Gram(gram) => gram.select(rows, dense, projected),
+            Table::Sparse(table) => {
+                sparse.clear();
+                sparse.extend(rows.iter().map(|&row| table.row(row as usize)));
+                bounds.clear();
+                bounds.resize(rows.len(), 0);
+                for block in self.table.blocks() {
+                    for (columns, _) in sparse.iter() {
+                        let start = bounds[bounds.len() - rows.len()];
+                        let nearby =
+                            &columns[start as usize..columns.len().min(start as usize + BLOCK)];
+                        let inside =
+                            nearby.partition_point(|&column| (column as usize) < block.end);
+                        bounds.push(start + inside as u32);
+                    }
                 }
             }
-            Table::Sparse(_) => self.rewind(),
         }
     }
 
-    fn rewind(&mut self) {
-        if let Table::Sparse(table) = self.table {
-            self.remaining.clear();
-            self.remaining.extend(self.rows.iter().map(|&row| table.row(row as usize)));
+    /// Sets `projected` for the first `count` words.
+    #[inline(always)]
+    pub fn project_first<S: Simd>(&mut self, simd: S, weights: &Matrix, count: usize) {
+        self.projected.reset(count, weights.columns);
+        self.project(simd, weights);
+    }
+
+    #[inline(always)]
+    pub fn project<S: Simd>(&mut self, simd: S, weights: &Matrix) {
+        for block in self.table.blocks() {
+            self.project_block(simd, weights, block);
         }
     }
 
-    /// Adds one block's share to `projected`. Blocks come in the table's order.
+    /// Adds one block's share to `projected`.
     #[simd]
-    pub fn project<S: Simd>(&mut self, simd: S, weights: &Matrix, block: Range<usize>) {
-        if matches!(self.table, Table::Dense { .. }) {
+    pub fn project_block<S: Simd>(&mut self, simd: S, weights: &Matrix, block: Range<usize>) {
+        if !matches!(self.table, Table::Sparse(_)) {
             return add_product(simd, &mut self.projected, &self.dense, weights);
         }
-        for (word, (columns, values)) in self.remaining.iter_mut().enumerate() {
-            let nearby = &columns[..columns.len().min(BLOCK)];
-            let length = nearby.iter().take_while(|&&column| (column as usize) < block.end).count();
-            self.lengths.push(length);
-            if length == 0 {
-                continue;
-            }
-            for strip in 0..weights.strips() {
-                let weights = &weights.strip(strip)[block.clone()];
-                let row = |column: i32| &weights[column as usize % BLOCK];
-                let target = &mut self.projected[(word, strip)];
+        for strip in 0..weights.strips() {
+            let weights = &weights.strip(strip)[block.clone()];
+            let row = |column: i32| &weights[column as usize % BLOCK];
+            let entries = entries(&self.sparse, &self.bounds, &block);
+            for (target, (columns, values)) in
+                self.projected.strip_mut(strip).iter_mut().zip(entries)
+            {
+                let (Some(&last_column), Some(&last)) = (columns.last(), values.last()) else {
+                    continue;
+                };
+                // Two sums keep the multipliers busy. An odd entry out starts the second.
+                let odd_one = last * (columns.len() % 2) as f32;
                 let mut sums = [target.load(simd), Lanes::zero(simd)];
-                let pairs =
-                    columns[..length].as_chunks::<2>().0.iter().zip(values.as_chunks::<2>().0);
-                for (columns, values) in pairs {
+                sums[1] = sums[1].plus_scaled(odd_one, row(last_column).load(simd));
+                for (columns, values) in
+                    columns.as_chunks::<2>().0.iter().zip(values.as_chunks::<2>().0)
+                {
                     sums[0] = sums[0].plus_scaled(values[0], row(columns[0]).load(simd));
                     sums[1] = sums[1].plus_scaled(values[1], row(columns[1]).load(simd));
                 }
-                let odd_one = values[length - 1] * (length % 2) as f32;
-                target.store(
-                    sums[0].plus(sums[1]).plus_scaled(odd_one, row(columns[length - 1]).load(simd)),
-                );
+                target.store(sums[0].plus(sums[1]));
             }
-            (*columns, *values) = (&columns[length..], &values[length..]);
         }
     }
 
     /// Sets the input weights' gradient from each word's error, and returns its squared length.
     #[simd]
-    pub fn gradient<S: Simd>(&mut self, simd: S, errors: &Matrix, gradient: &mut Matrix) -> f32 {
-        if matches!(self.table, Table::Dense { .. }) {
-            transposed_product(simd, gradient, &self.dense, errors);
-            return sum_of_squares(simd, gradient.panels());
+    pub fn gradient<S: Simd>(&self, simd: S, errors: &Matrix, gradient: &mut Matrix) -> f32 {
+        match self.table {
+            Table::Dense { .. } => {
+                transposed_product(simd, gradient, &self.dense, errors);
+                sum_of_squares(simd, gradient.panels())
+            }
+            Table::Gram(gram) => gram.gradient(simd, &self.rows, errors, gradient),
+            Table::Sparse(_) => self.sparse_gradient(simd, errors, gradient),
         }
+    }
+
+    #[inline(always)]
+    fn sparse_gradient<S: Simd>(&self, simd: S, errors: &Matrix, gradient: &mut Matrix) -> f32 {
         let mut squares = 0.0;
         for strip in 0..gradient.strips() {
-            self.rewind();
-            let mut lengths = self.lengths.iter();
             for block in self.table.blocks() {
+                let entries = entries(&self.sparse, &self.bounds, &block);
                 let sums = &mut gradient.strip_mut(strip)[block];
                 sums.fill(Panel::default());
-                let words = self.remaining.iter_mut().zip(errors.strip(strip));
-                for (((columns, values), error), &length) in words.zip(&mut lengths) {
+                for (error, (columns, values)) in errors.strip(strip).iter().zip(entries) {
                     let error = error.load(simd);
-                    for (&column, &value) in columns[..length].iter().zip(*values) {
+                    for (&column, &value) in columns.iter().zip(values) {
                         let sum = &mut sums[column as usize % BLOCK];
                         sum.store(sum.load(simd).plus_scaled(value, error));
                     }
-                    (*columns, *values) = (&columns[length..], &values[length..]);
                 }
                 squares += sum_of_squares(simd, sums);
             }
         }
         squares
     }
+}
+
+/// Each sparse vector's columns and values within a block.
+#[inline(always)]
+fn entries<'a>(
+    vectors: &'a [(&[i32], &[f32])],
+    bounds: &'a [u32],
+    block: &Range<usize>,
+) -> impl Iterator<Item = (&'a [i32], &'a [f32])> + use<'a> {
+    let starts = &bounds[block.start / BLOCK * vectors.len()..];
+    let spans = starts
+        .iter()
+        .zip(&starts[vectors.len()..])
+        .map(|(&start, &end)| start as usize..end as usize);
+    vectors
+        .iter()
+        .zip(spans)
+        .map(|((columns, values), span)| (&columns[span.clone()], &values[span]))
 }

@@ -7,6 +7,7 @@
 //! y[t] = σ(h[t]·output + output_bias)
 //! ```
 
+mod gram;
 mod inputs;
 mod pass;
 mod train;
@@ -23,7 +24,7 @@ pub use self::train::{Schedule, fit, gradient};
 pub use self::weights::{Shape, Weights};
 use crate::panels::Matrix;
 
-const WORDS_AT_ONCE: usize = 32;
+const WORDS_AT_ONCE: usize = 256;
 
 /// Sentences as row numbers of a [`Table`], one after another.
 #[derive(Clone, Copy)]
@@ -86,9 +87,7 @@ fn predict_with<S: Simd>(
         (Matrix::zeros(rows.len(), weights.shape.hidden), Words::new(table));
     for (batch, rows) in rows.chunks(WORDS_AT_ONCE).enumerate() {
         words.select(rows, weights.shape.hidden);
-        for block in table.blocks() {
-            words.project(simd, &weights.input, block);
-        }
+        words.project(simd, &weights.input);
         for strip in 0..projected.strips() {
             let targets = &mut projected.strip_mut(strip)[batch * WORDS_AT_ONCE..];
             for (target, &word) in targets.iter_mut().zip(&words.tokens) {

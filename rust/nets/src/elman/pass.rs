@@ -4,7 +4,6 @@ use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
 use super::Weights;
-use crate::activation::logistic;
 use crate::panels::{Lanes, Matrix, PANEL, add_product, transposed_product};
 
 const FIRST_CONTEXT: f32 = 0.5;
@@ -44,7 +43,7 @@ impl Pass {
                 let net = input
                     .plus(weights.hidden_bias[(0, strip)].load(simd))
                     .plus(weights.recurrent.times_row(simd, context, time, strip));
-                let active = net.map(logistic).keep_first(simd, hidden.strip_width(strip));
+                let active = net.logistic().keep_first(simd, hidden.strip_width(strip));
                 hidden[(time, strip)].store(active);
                 context[(time + 1, strip)].store(active);
             }
@@ -53,7 +52,7 @@ impl Pass {
         for strip in 0..outputs.strips() {
             let bias = weights.output_bias[(0, strip)].load(simd);
             for output in outputs.strip_mut(strip) {
-                output.store(output.load(simd).plus(bias).map(logistic));
+                output.store(output.load(simd).plus(bias).logistic());
             }
         }
     }
@@ -102,7 +101,7 @@ impl Pass {
                     error = error.plus(transposed.times_row(simd, hidden_errors, time + 1, strip));
                 }
                 let active = hidden[(time, strip)].load(simd);
-                error = error.zip(active, |error, active| error * (active - active * active));
+                error = error.times_slope(active);
                 hidden_errors[(time, strip)].store(error);
                 let word_error = &mut word_errors[(token as usize, strip)];
                 word_error.store(word_error.load(simd).plus(error));

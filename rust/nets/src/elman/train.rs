@@ -1,10 +1,10 @@
-use fearless_simd::{dispatch, f32x16, prelude::*};
+use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 use semframe_runtime::{Progress, Result, require, simd};
 
 use super::inputs::Words;
 use super::pass::Pass;
-use super::{Sentences, Table, Weights};
+use super::{Sentences, Shape, Table, Weights, gram};
 use crate::panels::{Matrix, Panel, sum_of_squares};
 
 /// One step for each sentence number in `order`, with what LENS calls Doug's momentum:
@@ -25,6 +25,19 @@ pub fn fit(
     progress: &Progress,
 ) -> Result<()> {
     let mut trainer = Trainer::new(weights, table, sentences, targets, schedule.order)?;
+    if let &Table::Sparse(vectors) = table
+        && gram::is_faster(vectors, sentences.words, sentences.len(), schedule.order.len())
+    {
+        let (shape, mut input) = (weights.shape, std::mem::take(&mut weights.input));
+        let train = |table: &Table, stand_in: Matrix| {
+            (weights.shape, weights.input) = (Shape { inputs: table.width(), ..shape }, stand_in);
+            fit(weights, table, sentences, targets, schedule, progress)?;
+            Ok(std::mem::take(&mut weights.input))
+        };
+        let result = dispatch!(simd::level(), simd => gram::train_through(simd, vectors, &mut input, progress, train));
+        (weights.shape, weights.input) = (shape, input);
+        return result;
+    }
     dispatch!(simd::level(), simd => trainer.run(simd, weights, schedule, progress))
 }
 
@@ -81,9 +94,7 @@ impl<'a> Trainer<'a> {
     #[inline(always)]
     fn begin<S: Simd>(&mut self, simd: S, weights: &Weights, sentence: usize) {
         self.select(weights, sentence);
-        for block in self.table.blocks() {
-            self.words.project(simd, &weights.input, block);
-        }
+        self.words.project(simd, &weights.input);
     }
 
     /// Sets the gradient for a sentence whose words are projected, and returns its length.
@@ -142,7 +153,7 @@ impl<'a> Trainer<'a> {
                         scale,
                     );
                 }
-                self.words.project(simd, &weights.input, block);
+                self.words.project_block(simd, &weights.input, block);
             }
             progress.advance(1);
             progress.check()?;
@@ -160,15 +171,9 @@ fn step<S: Simd>(
     momentum: f32,
     scale: f32,
 ) {
-    // A step that only decays would become subnormal, which is slow on many processors.
-    let flush = |step: f32x16<S>| step.abs().simd_lt(1e-25).select(f32x16::splat(simd, 0.0), step);
     for ((weight, step), gradient) in weights.iter_mut().zip(steps).zip(gradient) {
-        let next = step
-            .load(simd)
-            .map(|step| step * momentum)
-            .plus_scaled(scale, gradient.load(simd))
-            .map(flush);
-        step.store(next);
+        let next = step.load(simd).scaled(momentum).plus_scaled(scale, gradient.load(simd));
+        step.store(next.without_tiny());
         weight.store(weight.load(simd).plus(next));
     }
 }

@@ -1,0 +1,1 @@
+"""Times semframe beside its peers. Run `python -m benches --help`."""

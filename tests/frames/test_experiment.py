@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from tests.small_framenet import FRAMES, raw_text
+
+from semframe import InputError, count_vectors
+from semframe.frames import Settings, paper, run_frames
+
+
+@pytest.fixture
+def run(release):
+    def run(names="ppmi", frames=tuple(FRAMES), **options):
+        settings = Settings(seeds=2, steps=400)
+        return run_frames(names, frames=frames, settings=settings, framenet=release, **options)
+
+    return run
+
+
+def test_every_representation_learns_a_simple_frame(run):
+    experiment = run("all")
+    assert "FrameNet's own text" in experiment.vectors[0]
+    for result in experiment.results:
+        assert result.score("frame").f > 0.9, result.representation
+        assert result.score("open_elements").precision < result.score("elements").precision
+
+
+def test_saved_counts_and_their_corpus_give_the_same_result(run, write):
+    corpus = write("corpus.txt", raw_text())
+    direct = run(corpus=corpus)
+    count_vectors(corpus).save("vectors/counts.npz")
+    chained = run()
+    assert "corpus.txt" in direct.vectors[0]
+    assert "counts.npz" in chained.vectors[0]
+    assert np.array_equal(direct.results[0].networks, chained.results[0].networks)
+
+
+def test_a_frame_s_result_depends_on_neither_threads_nor_other_frames(run):
+    together, alone = run(threads=3), run(frames=["Arriving"], threads=1)
+    assert np.array_equal(together.results[0].networks[:, 1:], alone.results[0].networks)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        (raw_text(), {"lowercase": False}, "--keep-case"),
+        (raw_text(), {"targets": 10}, "--targets"),
+        (raw_text(), {"tokenizer": "whitespace"}, "--tokenizer whitespace"),
+        ("Der Bauer hat gestern ein Fahrrad gekauft, nicht wahr.", {}, "language"),
+    ],
+    ids=range(4),
+)
+def test_counts_that_do_not_fit_are_refused(run, write, text, options, message):
+    count_vectors(write("corpus.txt", text), **options).save("vectors/counts.npz")
+    with pytest.raises(InputError, match=message):
+        run()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"frames": ["commerce_by"]}, "unknown frame 'commerce_by'; the nearest are Commerce_buy"),
+        ({"frames": ["Commerce_sell"]}, "Commerce_sell has 0 distinct"),
+        ({"frames": []}, "no frame"),
+        ({"names": "pmi"}, "the nearest are ppmi"),
+    ],
+)
+def test_unknown_names_get_the_nearest(run, options, message):
+    with pytest.raises(InputError, match=message):
+        run(**options)
+
+
+@pytest.mark.slow
+def test_real_framenet_gives_the_paper_s_tables(real_framenet):
+    experiment = run_frames("1hot,ppmi", framenet=real_framenet)
+    for examples in experiment.examples:
+        published = paper.TABLE_2[examples.frame]
+        assert abs(examples.figures.instances - published.instances) <= 1
+        assert examples.figures.element_types == published.element_types
+    one_hot, ppmi = experiment.results
+    assert ppmi.score("frame").f > max(0.86, one_hot.score("frame").f + 0.03)
+    assert ppmi.score("elements").f > 0.46
+    assert ppmi.score("open_frame").precision < 0.7
