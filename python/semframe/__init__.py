@@ -12,6 +12,10 @@ if TYPE_CHECKING:
     from semframe.vectors.counting import count_vectors as count_vectors
     from semframe.vectors.counts import Counts as Counts
     from semframe.vectors.counts import load_counts as load_counts
+    from semframe.vectors.predicting import predict_vectors as predict_vectors
+    from semframe.vectors.quality import score_vectors as score_vectors
+    from semframe.vectors.word_vectors import Vectors as Vectors
+    from semframe.vectors.word_vectors import load_vectors as load_vectors
 
 # Imported on first use, so that the command line starts without numpy and SciPy.
 _MODULES = {
@@ -20,9 +24,13 @@ _MODULES = {
     "Frame": "annotation",
     "InputError": "errors",
     "Sentence": "annotation",
+    "Vectors": "vectors.word_vectors",
     "count_vectors": "vectors.counting",
     "load_counts": "vectors.counts",
     "load_framenet": "formats.framenet",
+    "load_vectors": "vectors.word_vectors",
+    "predict_vectors": "vectors.predicting",
+    "score_vectors": "vectors.quality",
 }
 __all__ = list(_MODULES)
 

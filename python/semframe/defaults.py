@@ -3,3 +3,7 @@
 from pathlib import Path
 
 COUNTS_PATH = Path("vectors/counts.npz")
+
+
+def predicted_path(model: str) -> Path:
+    return COUNTS_PATH.with_name(f"{model}.npz")

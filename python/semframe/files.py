@@ -84,7 +84,7 @@ def replacing(path: StrPath) -> Iterator[Path]:
         return
     final = Path(path).resolve()
     final.parent.mkdir(parents=True, exist_ok=True)
-    partial = final.with_name(f".{uuid.uuid4().hex}.partial")
+    partial = final.with_name(f".partial-{uuid.uuid4().hex}{final.suffix[:20]}")
     try:
         partial.touch()
         if final.exists():

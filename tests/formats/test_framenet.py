@@ -2,10 +2,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from tests.small_framenet import annotation, document, label, layer, sentence, write_release
 
 from semframe import Element, Frame, InputError, Sentence, load_framenet
 from semframe.formats.framenet import markup
+from tests.small_framenet import annotation, document, label, layer, sentence, write_release
 
 
 def read(*sentences):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from semframe import count_vectors
+from semframe import InputError, count_vectors, predict_vectors
 from semframe.vectors.background import Background
 from semframe.vectors.representations import Representations
 
@@ -34,3 +34,38 @@ def test_shuffled_tables_have_the_same_rows_in_a_seeded_order(tables):
 def test_combined_tables_stand_side_by_side(tables):
     expected = np.hstack([np.eye(len(WORDS)), tables.table("ppmi").toarray()])
     assert np.array_equal(tables.table("1hot+ppmi").toarray(), expected)
+
+
+def predicted(**options):
+    background = Background(SENTENCES, WORDS, list, **options)
+    return background.predicted("cbow"), background.used[0]
+
+
+def test_predicted_vectors_are_trained_once_for_a_corpus_and_cover_every_word(write, caplog):
+    caplog.set_level("INFO")
+    first, _ = predicted(corpus=write("corpus.txt", CORPUS))
+    assert len(np.unique(first, axis=0)) == len(WORDS)
+    count_vectors("corpus.txt").save("vectors/counts.npz")
+    chained, source = predicted()
+    assert np.array_equal(first, chained)
+    assert "corpus.txt" in source
+    assert caplog.text.count("Training cbow") == 1
+
+    predicted(corpus=write("corpus.txt", CORPUS * 2))
+    assert caplog.text.count("Training cbow") == 2
+    with pytest.raises(InputError, match=r"corpus\.txt has moved or changed"):
+        predicted()
+
+
+def test_saved_predicted_vectors_are_used_and_filled_up(write):
+    saved = predict_vectors(write("corpus.txt", CORPUS), model="cbow", dim=4, min_count=1)
+    saved.save("vectors/cbow.npz")
+    table, source = predicted()
+    assert "cbow.npz, covering 85.7% of the tokens" in source
+    assert np.array_equal(table[0], saved["the"])
+    assert table[WORDS.index("yak")].any()
+
+
+def test_vectors_for_other_words_are_refused(tables, write):
+    with pytest.raises(InputError, match="only 0% of the text's words"):
+        tables.add_file(write("german.txt", "katze 1 2\nhund 3 4"))

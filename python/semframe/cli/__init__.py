@@ -14,7 +14,7 @@ import typer
 
 import semframe
 from semframe import progress
-from semframe.cli import frames, vectors
+from semframe.cli import frames, looking, vectors
 from semframe.errors import InputError
 
 app = typer.Typer(
@@ -25,6 +25,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(vectors.count_vectors)
+app.command()(vectors.predict_vectors)
+app.command()(vectors.export_vectors)
+app.command()(looking.similar)
+app.command()(looking.score_vectors)
 app.command()(frames.run_frames)
 app.command()(frames.fetch_framenet)
 

@@ -9,7 +9,8 @@ def run_frames(
     representation: Annotated[
         str,
         option(
-            "1hot, log, ppmi, rnd-ppmi, 1hot+ppmi, linear, several with commas between, or all.",
+            "1hot, log, ppmi, rnd-ppmi, cbow, skipgram, rnd-skipgram, 1hot+ppmi, 1hot+skipgram, "
+            "all of those nine, linear, or several with commas between.",
             "NAME",
             "--repr",
         ),
@@ -22,6 +23,10 @@ def run_frames(
     counts: Annotated[
         Path | None, option("Use these counts.  [default: vectors/counts.npz]", "FILE")
     ] = None,
+    vectors: Annotated[
+        list[Path] | None, option("Run this vector file as a further row.", "PATH")
+    ] = None,
+    figure: options.Figure = None,
     seeds: options.Seeds = 3,
     seed: options.Seed = 0,
     hidden: Annotated[int, option("Hidden units.", "N")] = 25,
@@ -41,16 +46,20 @@ def run_frames(
 ) -> None:
     """Run Tóth's experiment: an Elman network for each FrameNet frame.
 
-    Word vectors come from --corpus, or else from the counts that count-vectors saved, or else
-    from FrameNet's own text.
+    Word vectors come from --corpus, or else from what count-vectors and predict-vectors saved,
+    or else from FrameNet's own text. Missing ones are built, and cached.
 
     \b
     Example:
       semframe run-frames --repr ppmi
+      semframe run-frames --repr all --corpus wiki.txt --figure table3.png
       semframe run-frames --repr 1hot,log --frames Motion,Arriving --per-frame
     """
     import semframe.frames
+    from semframe.display import frames_figure, plots
 
+    if figure:
+        plots.check_figure_path(figure)
     settings = semframe.frames.Settings(
         seeds=seeds,
         seed=seed,
@@ -70,6 +79,7 @@ def run_frames(
         offline=offline,
         corpus=corpus or (),
         counts=counts,
+        vectors=vectors or (),
         encoding=encoding,
         threads=threads,
     )
@@ -79,6 +89,8 @@ def run_frames(
         from semframe.display.frames import print_experiment
 
         print_experiment(experiment, per_frame=per_frame)
+    if figure:
+        frames_figure.save_figure(experiment, figure)
 
 
 def fetch_framenet(framenet: options.FrameNetPath = None, offline: options.Offline = False) -> None:

@@ -13,6 +13,11 @@ class Split(StrEnum):
     whitespace = "whitespace"
 
 
+class Model(StrEnum):
+    skipgram = "skipgram"
+    cbow = "cbow"
+
+
 def option(help: str, metavar: str | None = None, *names: str, **more: Any) -> Any:
     return Option(*names, help=help, metavar=metavar, **more)
 
@@ -40,6 +45,17 @@ Threads = Annotated[int | None, option("Threads to use.  [default: all cores]", 
 Seeds = Annotated[int, option("How many times to split the data and train.", "N")]
 Seed = Annotated[int, option("The first random seed.", "N")]
 Json = Annotated[bool, option("Print one JSON object, with scores from 0 to 1.", None, "--json")]
+Figure = Annotated[Path | None, option("Save a figure, as .png, .svg or .pdf.", "PATH")]
+VectorsPath = Annotated[
+    Path | None,
+    option(
+        "GloVe, word2vec or fastText vectors, or semframe's own vectors or counts.  "
+        "[default: those saved in vectors/]",
+        "PATH",
+    ),
+]
+Weighting = Annotated[str, option("How counts become vectors: ppmi, log or linear.", "NAME")]
+Limit = Annotated[int | None, option("Use only this many words, the most frequent.", "N")]
 Offline = Annotated[bool, option("Never download; say what is missing.", None, "--offline")]
 FrameNetPath = Annotated[
     Path | None,

@@ -1,10 +1,12 @@
 from pathlib import Path
 from typing import Annotated
 
+from typer import Argument
+
 from semframe import files
 from semframe.cli import options
-from semframe.cli.options import Split, option
-from semframe.defaults import COUNTS_PATH
+from semframe.cli.options import Model, Split, option
+from semframe.defaults import COUNTS_PATH, predicted_path
 from semframe.errors import InputError
 
 
@@ -61,3 +63,98 @@ def count_vectors(
         f"Counted {counts.origin.tokens:,} tokens: {len(counts.words):,} words by "
         f"{len(counts.contexts):,} contexts, saved in {output}"
     )
+
+
+_FORMATS = "x.bin is word2vec binary, x.npz semframe's own format, and any other word2vec text."
+
+
+def predict_vectors(
+    corpus: options.Corpora,
+    model: Annotated[
+        Model, option("Predict contexts from words, or the reverse.")
+    ] = Model.skipgram,
+    output: Annotated[
+        Path | None, option(f"{_FORMATS}  [default: vectors/MODEL.npz]", "PATH", "-o", "--output")
+    ] = None,
+    dim: Annotated[int, option("Numbers in a vector.", "N")] = 300,
+    window: options.Window = 3,
+    negative: Annotated[int, option("Negative samples for each prediction.", "N")] = 5,
+    epochs: Annotated[int, option("Passes over the corpus.", "N")] = 5,
+    min_count: options.MinCount = 5,
+    subsample: Annotated[
+        float, option("Thin out words with a larger share than this.", "X")
+    ] = 1e-3,
+    rate: Annotated[
+        float | None, option("The first learning rate.  [default: 0.025, or 0.05 for cbow]", "X")
+    ] = None,
+    seed: options.Seed = 0,
+    tokenizer: options.TokenizerName = Split.words,
+    keep_case: options.KeepCase = False,
+    encoding: options.Encoding = None,
+    threads: options.Threads = None,
+) -> None:
+    """Train word2vec vectors: skip-gram or CBOW with negative sampling.
+
+    With --threads 1, the same seed gives the same vectors.
+
+    \b
+    Example:
+      semframe predict-vectors wiki.txt
+      semframe predict-vectors wiki.txt --model cbow --dim 100 -o cbow.bin
+    """
+    from semframe.formats.word2vec import check_name
+    from semframe.vectors import predicting
+
+    output = output or predicted_path(model.value)
+    check_name(output)
+    files.check_output(output, corpus)
+    vectors = predicting.predict_vectors(
+        corpus,
+        model=model.value,
+        dim=dim,
+        window=window,
+        negative=negative,
+        epochs=epochs,
+        min_count=min_count,
+        subsample=subsample,
+        rate=rate,
+        seed=seed,
+        tokenizer=tokenizer.value,
+        lowercase=not keep_case,
+        encoding=encoding,
+        threads=threads,
+    )
+    vectors.save(output)
+    print(
+        f"Trained {model.value} vectors: {len(vectors.words):,} words by {dim:,}, saved in {output}"
+    )
+
+
+def export_vectors(
+    source: Annotated[Path, Argument(metavar="VECTORS", help="Vectors in any format, or counts.")],
+    output: Annotated[Path, option(_FORMATS, "PATH", "-o", "--output")],
+    dim: Annotated[int | None, option("Reduce to this many numbers by SVD.", "N")] = None,
+    weighting: options.Weighting = "ppmi",
+    limit: options.Limit = None,
+    encoding: options.Encoding = None,
+    threads: options.Threads = None,
+) -> None:
+    """Save vectors or counts in a format that gensim and others open.
+
+    \b
+    Example:
+      semframe export-vectors vectors/skipgram.npz -o skipgram.bin
+      semframe export-vectors vectors/counts.npz --dim 300 --limit 100000 -o svd.txt
+    """
+    from semframe.formats.word2vec import check_name
+    from semframe.vectors.word_vectors import load_vectors
+
+    check_name(output)
+    files.check_output(output, [next(filter(Path.is_file, (source, *source.parents)), source)])
+    vectors = load_vectors(
+        source, limit=limit, weighting=weighting, encoding=encoding, threads=threads
+    )
+    if dim is not None:
+        vectors = vectors.reduced(dim, threads=threads)
+    vectors.save(output)
+    print(f"Saved {len(vectors.words):,} words by {vectors.dim:,} in {output}")

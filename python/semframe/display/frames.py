@@ -26,6 +26,9 @@ def print_experiment(experiment: Experiment, *, per_frame: bool) -> None:
         "Open text: with the sentences that lack the frame, which the paper leaves out",
         ["open_frame", "open_elements"],
     )
+    if len(experiment.results) > 1:
+        _print_differences(experiment.results, "frame")
+        _print_differences(experiment.results, "elements")
     if per_frame:
         for result in experiment.results:
             rows = (
@@ -71,6 +74,20 @@ def _print_scores(
                 " ".join(f"{100 * part:.0f}" for part in scores[paper_column]) if scores else ""
             )
     print_table(title, headers, rows)
+
+
+def _print_differences(results: list[Result], measure: str) -> None:
+    rows = []
+    for number, result in enumerate(results):
+        differences = (result.estimate(measure, minus=other) for other in results[:number])
+        cells = [
+            f"{100 * own.value:+.1f}{'*' if own.is_beyond_noise else ' '}" for own in differences
+        ]
+        rows.append([f"{number + 1} {result.representation}", *cells])
+    title = (
+        f"{_LABELS[measure]} F, row minus column; * is beyond the noise of seeds and splits (95%)"
+    )
+    print_table(title, ["", *map(str, range(1, len(results)))], rows)
 
 
 def _cell(result: Result, measure: str) -> str:

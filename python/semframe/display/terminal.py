@@ -17,7 +17,7 @@ def print_table(
     title: str, headers: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int = 1
 ) -> None:
     """The first `text_columns` are aligned left, and the rest, which hold numbers, right."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for number, header in enumerate(headers):
         table.add_column(
             header, justify="left" if number < text_columns else "right", overflow="fold"

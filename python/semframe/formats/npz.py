@@ -4,6 +4,7 @@ import json
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,8 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from semframe.errors import InputError
 from semframe.files import StrPath, replacing
+
+Contents = tuple[dict[str, Any], Mapping[str, NDArray[Any]]]
 
 _HEADER = "semframe"
 _PIECE = 1 << 17
@@ -47,20 +50,42 @@ def write(
                     member.write(flat[start : start + _PIECE].astype(dtype, copy=False).data)
 
 
+def kind_of(path: StrPath) -> str | None:
+    """What one of our files holds, or None if `path` is neither ours nor named as if it were."""
+    if Path(path).suffix.lower() != ".npz":
+        if not (Path(path).is_file() and zipfile.is_zipfile(path)):
+            return None
+        with zipfile.ZipFile(path) as archive:
+            if f"{_HEADER}.npy" not in archive.namelist():
+                return None
+    with _opening(path, "file") as (header, _):
+        return str(header["kind"])
+
+
 @contextmanager
-def reading(
-    path: StrPath, kind: str, version: int
-) -> Iterator[tuple[dict[str, Any], Mapping[str, NDArray[Any]]]]:
+def reading(path: StrPath, kind: str, version: int) -> Iterator[Contents]:
     """Yields the header and the arrays. Whatever they turn out to lack is reported as damage."""
+    with _opening(path, kind) as (header, arrays):
+        if header["kind"] != kind:
+            raise InputError(f"{path} holds {header['kind']}, not {kind}")
+        if header["version"] > version:
+            raise InputError(f"{path} was saved by a newer semframe; upgrade to open it")
+        yield header, arrays
+
+
+@contextmanager
+def _opening(path: StrPath, kind: str) -> Iterator[Contents]:
     try:
-        with open(path, "rb") as file, np.lib.npyio.NpzFile(file) as arrays:  # noqa: PTH123
-            header = json.loads(arrays[_HEADER].item())
-            if header["kind"] != kind:
-                raise InputError(f"{path} holds {header['kind']}, not {kind}")
-            if header["version"] > version:
-                raise InputError(f"{path} was saved by a newer semframe; upgrade to open it")
-            yield header, arrays
+        with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
+            yield json.loads(arrays[_HEADER].item()), arrays
     except InputError:
         raise
-    except (zipfile.BadZipFile, EOFError, LookupError, TypeError, ValueError) as error:
+    except (
+        zipfile.BadZipFile,
+        EOFError,
+        LookupError,
+        RuntimeError,
+        TypeError,
+        ValueError,
+    ) as error:
         raise InputError(f"{path} is damaged, or is not semframe's {kind} ({error})") from error

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semframe.errors import InputError, unknown
-from semframe.files import StrPath
+from semframe.files import StrPath, as_paths
 from semframe.formats.framenet import FrameNet, load_framenet
 from semframe.frames import paper
 from semframe.frames.examples import LONGEST, SHORTEST, AnnotatedText, Examples
@@ -27,7 +27,7 @@ from semframe.vectors import representations
 from semframe.vectors.background import PRESPLIT, Background
 
 if TYPE_CHECKING:
-    from semframe.vectors.representations import Table
+    from semframe.kernels.sparse import Table
 
 FOLDS = 2
 # The paper averages this many shuffles for its RND rows.
@@ -43,6 +43,7 @@ def run_frames(
     offline: bool = False,
     corpus: StrPath | Iterable[StrPath] = (),
     counts: StrPath | None = None,
+    vectors: StrPath | Iterable[StrPath] = (),
     encoding: str | None = None,
     threads: int | None = None,
 ) -> Experiment:
@@ -52,12 +53,11 @@ def run_frames(
         frames: By default the paper's twelve.
         framenet: With `offline`, as for `load_framenet`.
         corpus: Text to make vectors from. Without it they come from `counts`, or else from
-            `vectors/counts.npz`, or else from FrameNet's own text.
+            the files saved in `vectors/`, or else from FrameNet's own text.
+        vectors: Vector files, each of which is run as a further row.
     """
     chosen = representations.resolve(names.split(",") if isinstance(names, str) else list(names))
     settings, threads = settings or Settings(), thread_count(threads)
-    if corpus and counts:
-        raise InputError("give either a corpus or counts, not both")
     release = (
         framenet if isinstance(framenet, FrameNet) else load_framenet(framenet, offline=offline)
     )
@@ -77,9 +77,10 @@ def run_frames(
     )
     tables = representations.Representations(background, settings.smoothing, settings.shift)
     # Bad input should show at once, not after the representations before it have trained.
+    own = [tables.add_file(path) for path in as_paths(vectors)]
     for name in chosen:
         tables.table(name)
-    results = [_run(name, tables, examples, settings, threads) for name in chosen]
+    results = [_run(name, tables, examples, settings, threads) for name in [*chosen, *own]]
     return Experiment(release, settings, examples, background.used, results)
 
 

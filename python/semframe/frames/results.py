@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from semframe.formats.framenet import FrameNet
-from semframe.frames import paper
+from semframe.frames import noise, paper
 from semframe.frames.examples import Examples
 from semframe.frames.scores import MEASURES, Score
 from semframe.frames.settings import Settings
@@ -39,6 +40,13 @@ class Result:
         by_seed = [Score.of(*means).f for means in self.of_measure(measure).mean(axis=(1, 2))]
         return float(np.std(by_seed, ddof=1)) if len(by_seed) > 1 else None
 
+    def estimate(self, measure: str, minus: "Result | None" = None) -> noise.Estimate:
+        """F, or how far it is above another result's, with the noise from seeds and splits."""
+        shares = noise.shares_of_f(self.of_measure(measure))
+        if minus:
+            shares = shares - noise.shares_of_f(minus.of_measure(measure))
+        return noise.estimate(shares)
+
 
 @dataclass(frozen=True)
 class Experiment:
@@ -61,6 +69,7 @@ class Experiment:
     def to_json(self) -> dict[str, Any]:
         return {
             "results": [self._result_json(result) for result in self.results],
+            "differences": [_difference_json(*pair) for pair in combinations(self.results, 2)],
             "frames": [_frame_json(own) for own in self.examples],
             "vectors": self.vectors,
             "settings": asdict(self.settings),
@@ -79,6 +88,7 @@ class Experiment:
             "representation": result.representation,
             **scores(None),
             "spread": _by_measure(result.spread),
+            "margin": _by_measure(lambda measure: result.estimate(measure).margin),
             "paper": row and {"fr": row[0]._asdict(), "fr_fe": row[1]._asdict()},
             "per_frame": {frame: scores(frame) for frame in result.frames},
         }
@@ -90,6 +100,14 @@ def _by_measure(value: Callable[[str], object]) -> dict[str, Any]:
         **closed,
         "open_text": {"frame": value("open_frame"), "elements": value("open_elements")},
     }
+
+
+def _difference_json(first: Result, second: Result) -> dict[str, Any]:
+    def difference(measure: str) -> dict[str, Any]:
+        found = first.estimate(measure, minus=second)
+        return {"f": found.value, "margin": found.margin, "beyond_noise": found.is_beyond_noise}
+
+    return {"of": first.representation, "minus": second.representation, **_by_measure(difference)}
 
 
 def _frame_json(examples: Examples) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -15,8 +15,10 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array, sparray, spmatrix
 
     Csr: TypeAlias = csr_array[Any, tuple[int, int]]
+    Table: TypeAlias = Csr | checks.Floats
     Matrix: TypeAlias = sparray[Any] | spmatrix[Any] | ArrayLike
 
+Rows = TypeVar("Rows", bound="Table")
 # data, indices and indptr
 Parts = tuple[NDArray[Any], NDArray[np.int32], NDArray[np.int64]]
 # The same, and the number of columns
@@ -60,3 +62,13 @@ def from_parts(parts: Parts, columns: int) -> Csr:
     # With 64-bit row starts SciPy would copy the indices to widen them too.
     narrow = starts.astype(np.int32) if len(data) <= checks.LARGEST else starts
     return csr_array((data, indices, narrow), shape=(len(starts) - 1, columns))
+
+
+def take_rows(matrix: Rows, rows: NDArray[np.int64]) -> Rows:
+    """Those rows of a dense or sparse matrix, with zeros for the row -1."""
+    is_found = rows >= 0
+    if isinstance(matrix, np.ndarray):
+        return cast("Rows", matrix[rows] * is_found[:, None])
+    found = matrix[rows[is_found]]
+    starts = found.indptr[np.concatenate([[0], np.cumsum(is_found)])].astype(np.int64)
+    return cast("Rows", from_parts((found.data, found.indices, starts), matrix.shape[1]))

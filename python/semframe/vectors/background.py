@@ -8,8 +8,7 @@ from __future__ import annotations
 import logging
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,20 +17,27 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from semframe.defaults import COUNTS_PATH
-from semframe.files import StrPath, as_paths, name_of
-from semframe.kernels import Corpus, Tokenizer
-from semframe.vectors.counting import count_corpus, count_vectors
+from semframe import cache, files
+from semframe.defaults import COUNTS_PATH, predicted_path
+from semframe.errors import InputError
+from semframe.files import StrPath
+from semframe.kernels import Corpus, Tokenizer, Word2vec
+from semframe.kernels.checks import Floats
+from semframe.vectors import fit
+from semframe.vectors.counting import count_corpus
 from semframe.vectors.counts import Counts, load_counts
-from semframe.vectors.fit import check_fit
+from semframe.vectors.word_vectors import Vectors, load_vectors
 
 if TYPE_CHECKING:
-    from semframe.kernels.sparse import Csr
+    from semframe.kernels.sparse import Csr, Table
 
 logger = logging.getLogger(__name__)
 
 # FrameNet's text is already split into tokens.
 PRESPLIT = Tokenizer("whitespace")
+OWN_TEXT = "FrameNet's own text, exemplars included"
+# Part of the cache key of trained vectors: raise it when training gives another result.
+_TRAINING_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -42,15 +48,39 @@ class WordCounts:
     context_totals: NDArray[np.float64]
 
 
+@dataclass(frozen=True)
+class _Text:
+    """A corpus that is read when first needed, and only once."""
+
+    paths: list[Path]
+    encoding: str | None
+    tokenizer: Tokenizer
+    threads: int | None
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return Corpus(
+            self.paths, tokenizer=self.tokenizer, encoding=self.encoding, threads=self.threads
+        )
+
+    @property
+    def name(self) -> str:
+        return ", ".join(map(files.name_of, self.paths))
+
+    @property
+    def fingerprint(self) -> str | None:
+        return files.fingerprint(file for path in self.paths for file in files.files_in(path))
+
+
 class Background:
-    """Whichever comes first of `corpus`, `counts`, `vectors/counts.npz` and `fallback`.
+    """Vectors from `corpus`, else `counts`, else those saved in `vectors/`, else `fallback`.
 
     Nothing is read until vectors are asked for.
 
     Args:
-        sentences: The experiment's text, with its tokens apart.
-        words: Its distinct words, in the order in which they get rows.
-        fallback: Gives more such text.
+        sentences: The experiment's tokens.
+        words: Their distinct words, in the order in which they get rows.
+        fallback: Gives more text, with its tokens apart.
 
     Attributes:
         used: What was read so far, in words for the user.
@@ -67,13 +97,16 @@ class Background:
         encoding: str | None = None,
         threads: int | None = None,
     ) -> None:
-        self._sentences = sentences
-        self._fallback = fallback
-        self._corpus = as_paths(corpus)
-        self._counts_path = counts or (COUNTS_PATH if COUNTS_PATH.exists() else None)
-        self._encoding = encoding
-        self._threads = threads
+        paths = files.as_paths(corpus)
+        if paths and counts:
+            raise InputError("give either a corpus or counts, not both")
+        self._lines = list(map(" ".join, sentences))
         self._frequencies = Counter(word for sentence in sentences for word in sentence)
+        self._fallback = fallback
+        self._given = _Text(paths, encoding, Tokenizer(), threads) if paths else None
+        self._uses_saved = not paths and not counts
+        self._counts_path = COUNTS_PATH if self._uses_saved and COUNTS_PATH.exists() else counts
+        self._threads = threads
         self.words = words
         self.used: list[str] = []
 
@@ -81,43 +114,118 @@ class Background:
         self.used.append(what)
         logger.info(f"Using {what}.")
 
-    @cached_property
-    def counts(self) -> WordCounts:
-        if self._corpus:
-            name = ", ".join(map(name_of, self._corpus))
-            base = count_vectors(self._corpus, encoding=self._encoding, threads=self._threads)
-        elif self._counts_path:
-            name, base = str(self._counts_path), load_counts(self._counts_path)
-        else:
-            with self._reading(self._own_text()) as text:
-                own = count_corpus(text)
-            self._announce(f"counts from FrameNet's own text, exemplars included ({_sizes(own)})")
-            logger.info("For better vectors, run count-vectors on a large corpus first.")
-            return self._add([own])
-
-        check_fit(base, name, self._frequencies)
-        self._announce(f"counts from {name} ({_sizes(base)}) and FrameNet's full text")
-        with self._reading(map(" ".join, self._sentences)) as text:
-            added = count_corpus(text, window=base.window, contexts=base.contexts)
-        return self._add([base, added])
-
-    def _own_text(self) -> Iterable[str]:
-        lines = [*map(" ".join, self._sentences), *self._fallback()]
-        return {" ".join(line.lower().split()): line for line in reversed(lines)}.values()
-
-    @contextmanager
-    def _reading(self, lines: Iterable[str]) -> Iterator[Corpus]:
+    def _read(self, lines: Iterable[str]) -> Corpus:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "FrameNet's text")
-            path.write_text("\n".join(line.replace("\n", " ") for line in lines), "utf-8")
-            yield Corpus(path, tokenizer=PRESPLIT, threads=self._threads)
+            path.write_text("\n".join(lines), "utf-8")
+            return Corpus(path, tokenizer=PRESPLIT, threads=self._threads)
 
-    def _add(self, parts: list[Counts]) -> WordCounts:
+    @cached_property
+    def _added(self) -> Corpus:
+        return self._read(self._lines)
+
+    @cached_property
+    def _own_lines(self) -> list[str]:
+        logger.info("For better vectors, give a large corpus to count-vectors or to --corpus.")
+        more = (" ".join(line.lower().split()) for line in self._fallback())
+        return list(dict.fromkeys([*self._lines, *more]))
+
+    @cached_property
+    def _saved_counts(self) -> Counts | None:
+        if not self._counts_path:
+            return None
+        counts = load_counts(self._counts_path)
+        fit.check_counts(counts, str(self._counts_path), self._frequencies)
+        return counts
+
+    def _checked(self, text: _Text) -> Corpus:
+        fit.check_corpus(text.corpus, text.name, self._frequencies)
+        return text.corpus
+
+    @cached_property
+    def counts(self) -> WordCounts:
+        if self._given:
+            name, base = self._given.name, count_corpus(self._checked(self._given))
+        elif self._saved_counts:
+            name, base = str(self._counts_path), self._saved_counts
+        else:
+            own = count_corpus(self._read(self._own_lines))
+            self._announce(f"counts from {OWN_TEXT} ({_sizes(own)})")
+            return self._sum([own])
+        self._announce(f"counts from {name} ({_sizes(base)}) and FrameNet's text")
+        return self._sum(
+            [base, count_corpus(self._added, window=base.window, contexts=base.contexts)]
+        )
+
+    def _sum(self, parts: list[Counts]) -> WordCounts:
         rows = list(dict.fromkeys([*self.words, *parts[0].contexts]))
         matrix = parts[0].rows(rows)
         for part in parts[1:]:
             matrix = matrix + part.rows(rows)
         return WordCounts(matrix, np.sum([part.context_totals() for part in parts], axis=0))
+
+    def predicted(self, model: str) -> Floats:
+        """word2vec's vectors for the words. Those that are trained here are cached."""
+        if self._uses_saved and predicted_path(model).exists():
+            return self._saved_vectors(model)
+        text, trainer = self._given or self._counted_text, Word2vec(model)
+
+        def train() -> Vectors:
+            logger.info(f"Training {model} vectors, which will be cached.")
+            corpora = [self._checked(text), self._added] if text else [self._read(self._own_lines)]
+            return Vectors(
+                self.words, Vectors(*trainer.train(corpora, self.words)).table(self.words)
+            )
+
+        if text and text.fingerprint is None:
+            vectors = train()  # A pipe's text cannot be recognised again.
+        else:
+            source: object = (
+                self._own_lines
+                if text is None
+                else (
+                    [path.resolve() for path in text.paths],
+                    text.fingerprint,
+                    text.encoding,
+                    text.tokenizer,
+                )
+            )
+            key = _TRAINING_VERSION, trainer, self._lines, self.words, source
+            vectors = cache.remember(f"{model}.npz", key, train, Vectors.save, load_vectors)
+        name = f"{text.name} and FrameNet's text" if text else OWN_TEXT
+        self._announce(f"{model} vectors from {name}")
+        return vectors.dense(slice(None))
+
+    @cached_property
+    def _counted_text(self) -> _Text | None:
+        if not self._saved_counts:
+            return None
+        origin = self._saved_counts.origin
+        text = _Text(files.as_paths(origin.paths), origin.encoding, origin.tokenizer, self._threads)
+        if not all(map(Path.exists, text.paths)) or text.fingerprint != origin.fingerprint:
+            cause = f"{text.name} has moved or changed" if text.paths else "that came from a pipe"
+            raise InputError(
+                f"predicted vectors need the text behind {self._counts_path}, but "
+                f"{cause}; name it with --corpus, or run predict-vectors first"
+            )
+        return text
+
+    def _saved_vectors(self, model: str) -> Floats:
+        path = predicted_path(model)
+        vectors = load_vectors(path)
+        fit.check_predicted(vectors, model, str(path), self._frequencies)
+        self._announce(f"{model} vectors from {path}, {vectors.coverage(self._frequencies)}")
+        # The other words keep word2vec's start values, so that each still has its own vector.
+        rows = vectors.lookup.rows(self.words)
+        start = np.random.default_rng(0).uniform(-1, 1, (len(rows), vectors.dim)) / vectors.dim
+        return np.where(rows[:, None] >= 0, vectors.dense(rows), start.astype(np.float32))
+
+    def from_file(self, path: StrPath) -> Table:
+        """A user's vectors for the words, with zeros for those that they lack."""
+        vectors = load_vectors(path, threads=self._threads)
+        fit.check_coverage(vectors, str(path), self._frequencies)
+        self._announce(f"vectors from {path}, {vectors.coverage(self._frequencies)}")
+        return vectors.table(self.words)
 
 
 def _sizes(counts: Counts) -> str:

@@ -9,7 +9,8 @@ from semframe.errors import InputError
 from semframe.files import StrPath
 from semframe.kernels import Corpus, Tokenizer, checks, sparse
 from semframe.kernels.corpus import positions
-from semframe.vectors.counts import Counts, Origin
+from semframe.vectors.counts import Counts
+from semframe.vectors.origin import Origin
 
 logger = logging.getLogger(__name__)
 
@@ -84,13 +85,7 @@ def count_corpus(
         picked = np.array([places[word] for word in rows])
         parts = sparse.to_rust(sparse.from_parts(everything, len(columns))[picked], np.int64)[:3]
         frequencies = np.append(corpus.frequencies, 0)[order[picked]]
-    return Counts(parts, rows, columns, frequencies, window, origin_of(corpus))
-
-
-def origin_of(corpus: Corpus) -> Origin:
-    paths = [str(path.absolute()) for path in corpus.paths] if corpus.fingerprint else []
-    sizes = corpus.tokens, len(corpus.frequencies)
-    return Origin(paths, corpus.fingerprint, corpus.encoding, corpus.tokenizer, *sizes)
+    return Counts(parts, rows, columns, frequencies, window, Origin.of(corpus))
 
 
 def _checked(name: str, choice: Choice, rules: Tokenizer) -> int | list[str]:

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,27 +11,16 @@ from numpy.typing import ArrayLike, NDArray
 
 from semframe.files import StrPath
 from semframe.formats import npz
-from semframe.kernels import Tokenizer, checks, sparse
+from semframe.kernels import checks, sparse
 from semframe.kernels.corpus import positions
 from semframe.kernels.weighting import column_totals
+from semframe.vectors.origin import Origin
 from semframe.vectors.weighting import weigh
 
 if TYPE_CHECKING:
     from semframe.kernels.sparse import Csr
 
 FORMAT_VERSION = 1
-
-
-@dataclass(frozen=True)
-class Origin:
-    """The text that vectors came from, and how it was read."""
-
-    paths: list[str]
-    fingerprint: str | None
-    encoding: str | None
-    tokenizer: Tokenizer
-    tokens: int
-    distinct_words: int
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,10 +51,7 @@ class Counts:
 
     def rows(self, words: list[str]) -> Csr:
         """A row for each of `words`, empty where a word was not counted."""
-        places = positions(words, self.words)
-        found = self.matrix[places[places >= 0]]
-        starts = found.indptr[np.cumsum([0, *(places >= 0)])].astype(np.int64)
-        return sparse.from_parts((found.data, found.indices, starts), len(self.contexts))
+        return sparse.take_rows(self.matrix, positions(words, self.words))
 
     def context_totals(self) -> NDArray[np.float64]:
         return column_totals(self.matrix)
@@ -80,9 +64,6 @@ class Counts:
         data, indices, starts = self.parts
         fits = max(data.max(initial=0), len(data)) <= checks.LARGEST
         narrow = np.int32 if fits else np.int64
-        # Relative paths survive a move of the whole project and do not give away its place.
-        folder = Path(path).absolute().parent
-        origin = replace(self.origin, paths=[_relative(own, folder) for own in self.origin.paths])
         arrays: dict[str, ArrayLike] = {
             "format": b"csr",
             "_is_array": True,
@@ -94,29 +75,22 @@ class Counts:
             "contexts": npz.pack_words(self.contexts),
             "frequencies": self.frequencies,
         }
-        header = {"window": self.window, "origin": asdict(origin)}
+        header = {"window": self.window, "origin": self.origin.to_json(path)}
         npz.write(
             path, "counts", FORMAT_VERSION, header, arrays, {"data": narrow, "indptr": narrow}
         )
 
 
-def _relative(path: str, folder: Path) -> str:
-    return os.path.relpath(path, folder) if Path(path).anchor == folder.anchor else path
-
-
 def load_counts(path: StrPath) -> Counts:
     """Opens a file that `Counts.save` or `semframe count-vectors` wrote."""
     with npz.reading(path, "counts", FORMAT_VERSION) as (header, arrays):
-        stored = header["origin"]
-        stored["tokenizer"] = Tokenizer(**stored["tokenizer"])
-        stored["paths"] = [os.path.abspath(Path(path).parent / own) for own in stored["paths"]]  # noqa: PTH100
         counts = Counts(
             (arrays["data"].astype(np.int64), arrays["indices"], arrays["indptr"].astype(np.int64)),
             npz.unpack_words(arrays["words"]),
             npz.unpack_words(arrays["contexts"]),
             arrays["frequencies"],
             header["window"],
-            Origin(**stored),
+            Origin.from_json(header["origin"], path),
         )
         counts.matrix.check_format()
         if not counts.matrix.shape[0] == len(counts.words) == len(counts.frequencies):

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
 import scipy.sparse
 
 from semframe.errors import unknown
-from semframe.kernels.checks import Floats
+from semframe.files import StrPath
+from semframe.kernels.word2vec import MODELS
 from semframe.vectors.background import Background
 from semframe.vectors.weighting import weigh
 
 if TYPE_CHECKING:
-    from semframe.kernels.sparse import Csr
+    from semframe.kernels.sparse import Table
 
-    Table: TypeAlias = Csr | Floats
-
-PAPER_NAMES = ("1hot", "log", "ppmi", "rnd-ppmi", "1hot+ppmi")
+PAPER_NAMES = (
+    *("1hot", "log", "ppmi", "rnd-ppmi", "cbow", "skipgram", "rnd-skipgram"),
+    *("1hot+ppmi", "1hot+skipgram"),
+)
 NAMES = (*PAPER_NAMES, "linear")
 
 
@@ -33,7 +35,7 @@ def resolve(names: list[str]) -> list[str]:
 
 
 def is_shuffled(name: str) -> bool:
-    return name.startswith("rnd-")
+    return name in NAMES and name.startswith("rnd-")
 
 
 @dataclass
@@ -56,10 +58,18 @@ class Representations:
             self._built[name] = self._build(name)
         return self._built[name]
 
+    def add_file(self, path: StrPath) -> str:
+        """Adds a user's vectors as a representation, and returns its name."""
+        name = f"./{path}" if str(path) in NAMES else str(path)
+        self._built[name] = self.background.from_file(path)
+        return name
+
     def _build(self, name: str) -> Table:
         words = len(self.background.words)
         if name == "1hot":
             return scipy.sparse.eye_array(words, dtype=np.float32, format="csr")
+        if name in MODELS:
+            return self.background.predicted(name)
         if "+" in name:
             parts = [scipy.sparse.csr_array(self.table(part)) for part in name.split("+")]
             return scipy.sparse.hstack(parts, format="csr")

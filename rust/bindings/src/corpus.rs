@@ -24,7 +24,7 @@ impl Corpus {
         threads: usize,
         report: Report,
     ) -> PyResult<Self> {
-        let sources: Vec<_> = paths.into_iter().map(Source).collect();
+        let sources: Vec<_> = paths.into_iter().map(Source::from).collect();
         let encoding = read::encoding(encoding).map_err(to_python)?;
         let tokenizer = rules.into();
         watched(py, report, |progress| {
@@ -46,6 +46,10 @@ impl Corpus {
 
     fn frequencies<'py>(&self, py: Python<'py>) -> Array<'py, i64> {
         PyArray1::from_iter(py, self.0.frequencies.iter().map(|&frequency| frequency as i64))
+    }
+
+    fn length(&self) -> usize {
+        self.0.length()
     }
 
     fn reports(&self) -> Vec<(bool, usize)> {

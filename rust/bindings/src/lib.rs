@@ -7,6 +7,7 @@ mod corpus;
 mod elman;
 mod sparse;
 mod text;
+mod vectors;
 
 use pyo3::prelude::*;
 
@@ -27,6 +28,8 @@ mod _native {
     use crate::sparse::{column_totals, ppmi};
     #[pymodule_export]
     use crate::text::{TextReader, tokenize};
+    #[pymodule_export]
+    use crate::vectors::{read_vectors, sparse_product, text_rows, train_word2vec};
 
     #[pyfunction]
     fn simd_levels() -> Vec<&'static str> {

@@ -39,7 +39,7 @@ pub struct TextReader {
 impl TextReader {
     #[new]
     fn new(py: Python, path: PathBuf, encoding: Option<&str>) -> PyResult<Self> {
-        let (source, progress) = (Source(path), Progress::default());
+        let (source, progress) = (Source::from(path), Progress::default());
         let encoding = read::encoding(encoding).map_err(to_python)?;
         let open = || source.text(encoding, &progress).map_err(Error::in_file(&source));
         let reader = Mutex::new(watched_with(py, &progress, None, open)?);

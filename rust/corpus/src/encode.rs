@@ -103,6 +103,11 @@ impl Corpus {
         Ok(())
     }
 
+    /// The number of tokens and line breaks.
+    pub fn length(&self) -> usize {
+        self.blocks.iter().map(|block| block.stored.count).sum()
+    }
+
     /// The first `count` lines of `words`.
     pub fn most_frequent(&self, count: usize) -> &[u8] {
         let last = memchr::memchr_iter(b'\n', &self.words).take(count).last();

@@ -1,8 +1,9 @@
-//! semframe's neural networks.
+//! semframe's neural networks, and the linear algebra that they share.
 //!
 //! Each kernel is written once, generic over the SIMD level, and compiled for every level.
-//! Weights come in and go out as plain row-major arrays, and the caller draws the random numbers.
 
 mod activation;
 pub mod elman;
 mod panels;
+pub mod sparse_products;
+pub mod word2vec;

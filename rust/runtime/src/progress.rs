@@ -15,8 +15,9 @@ struct State {
 }
 
 impl Progress {
-    pub fn advance(&self, amount: usize) {
-        self.0.done.fetch_add(amount as u64, Relaxed);
+    /// Returns how much was done before.
+    pub fn advance(&self, amount: usize) -> u64 {
+        self.0.done.fetch_add(amount as u64, Relaxed)
     }
 
     pub fn done(&self) -> u64 {
@@ -28,6 +29,7 @@ impl Progress {
     }
 
     /// Kernels call this every few milliseconds and pass its error up.
+    #[inline]
     pub fn check(&self) -> Result<()> {
         if self.0.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }

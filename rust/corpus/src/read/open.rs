@@ -31,25 +31,35 @@ pub fn encoding(name: Option<&str>) -> Result<Encoding> {
 
 /// A file, a named pipe, or standard input under the name `-`.
 #[derive(Clone, Debug)]
-pub struct Source(pub PathBuf);
+pub struct Source {
+    pub path: PathBuf,
+    /// The one file to read of a zip archive. Without it, all are read.
+    pub member: Option<String>,
+}
+
+impl From<PathBuf> for Source {
+    fn from(path: PathBuf) -> Self {
+        Self { path, member: None }
+    }
+}
 
 impl fmt::Display for Source {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        if self.is_stdin() {
-            "standard input".fmt(formatter)
-        } else {
-            self.0.display().fmt(formatter)
+        match &self.member {
+            Some(member) => self.path.join(member).display().fmt(formatter),
+            None if self.is_stdin() => "standard input".fmt(formatter),
+            None => self.path.display().fmt(formatter),
         }
     }
 }
 
 impl Source {
     fn is_stdin(&self) -> bool {
-        self.0.as_os_str() == "-"
+        self.path.as_os_str() == "-"
     }
 
     fn is_zip(&self) -> bool {
-        self.0.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+        self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
     }
 
     /// The source's text, unpacked and in UTF-8. `progress` advances by the bytes as stored.
@@ -57,8 +67,13 @@ impl Source {
         if !self.is_zip() {
             return Ok(decode(decompress(self.stored_bytes(progress)?)?, encoding));
         }
-        let file = Metered(File::open(&self.0)?, progress.clone());
+        let file = Metered(File::open(&self.path)?, progress.clone());
         let mut archive = zip::ZipArchive::new(BufReader::new(file))?;
+        if let Some(name) = self.member.clone() {
+            return Ok(pump(progress, move |sink| {
+                sink.copy(text_decoder(encoding).build(archive.by_name(&name)?))
+            }));
+        }
         Ok(pump(progress, move |sink| {
             for index in 0..archive.len() {
                 let member = archive.by_index(index)?;
@@ -74,10 +89,10 @@ impl Source {
     fn stored_bytes(&self, progress: &Progress) -> io::Result<Reader> {
         let reader: Reader = if self.is_stdin() {
             pump(progress, |sink| sink.copy(io::stdin()))
-        } else if self.0.metadata()?.is_file() {
-            Box::new(File::open(&self.0)?)
+        } else if self.path.metadata()?.is_file() {
+            Box::new(File::open(&self.path)?)
         } else {
-            let pipe = self.0.clone();
+            let pipe = self.path.clone();
             pump(progress, |sink| sink.copy(File::open(pipe)?))
         };
         Ok(Box::new(Metered(reader, progress.clone())))
@@ -127,7 +142,9 @@ struct Metered<R>(R, Progress);
 
 impl<R: Read> Read for Metered<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|&bytes| self.1.advance(bytes))
+        self.0.read(buffer).inspect(|&bytes| {
+            self.1.advance(bytes);
+        })
     }
 }
 

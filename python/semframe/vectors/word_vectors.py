@@ -1,0 +1,195 @@
+"""A vector for each word, dense or sparse, whatever made it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semframe.errors import InputError, unknown
+from semframe.files import StrPath
+from semframe.formats import npz, word2vec
+from semframe.kernels import checks, sparse, svd_rows
+from semframe.kernels.checks import Floats
+from semframe.vectors.counts import load_counts
+from semframe.vectors.lookup import Lookup, fold
+from semframe.vectors.origin import Origin
+
+if TYPE_CHECKING:
+    from semframe.kernels.sparse import Table
+
+FORMAT_VERSION = 1
+# Sparse vectors are saved with their zeros, so more numbers than this is surely a mistake.
+MOST_SPARSE_CELLS = 500_000_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Vectors:
+    """Words and their vectors. Look-ups fall back on other cases of a word.
+
+    Attributes:
+        matrix: A row for each word, in float32: an array, or for weighted counts a CSR array.
+        origin: The corpus, if semframe made the vectors.
+        settings: How it made them.
+    """
+
+    words: list[str]
+    matrix: Table
+    origin: Origin | None = None
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        checks.check_shape("matrix", self.matrix.shape, (len(self.words), None))
+
+    def __repr__(self) -> str:
+        return f"<Vectors of {len(self.words):,} words by {self.dim:,}>"
+
+    def __contains__(self, word: str) -> bool:
+        return bool(self.lookup.rows([word])[0] >= 0)
+
+    def __getitem__(self, word: str) -> Floats:
+        vector: Floats = self.dense(self._known([word]))[0]
+        return vector
+
+    @property
+    def dim(self) -> int:
+        return int(self.matrix.shape[1])
+
+    @cached_property
+    def lookup(self) -> Lookup:
+        return Lookup(self.words)
+
+    @cached_property
+    def _inverse_lengths(self) -> Floats:
+        if isinstance(self.matrix, np.ndarray):
+            squares = np.einsum("ij,ij->i", self.matrix, self.matrix)
+        else:
+            squares = self.matrix.power(2).sum(axis=1)
+        return np.asarray(1 / np.sqrt(np.where(squares > 0, squares, np.inf)), np.float32)
+
+    def dense(self, rows: slice | NDArray[np.int64]) -> Floats:
+        return (
+            self.matrix[rows]
+            if isinstance(self.matrix, np.ndarray)
+            else self.matrix[rows].toarray()
+        )
+
+    def unit(self, rows: NDArray[np.int64]) -> Floats:
+        """Those rows at length one. A row of zeros stays so."""
+        return self.dense(rows) * self._inverse_lengths[rows, None]
+
+    def cosines(self, directions: Floats) -> Floats:
+        """For each of `directions`, which have length one, its cosine with every word."""
+        cosines: Floats = np.multiply(directions @ self.matrix.T, self._inverse_lengths, order="C")
+        return cosines
+
+    def table(self, words: list[str]) -> Table:
+        """A row for each of `words`, of zeros where there is no vector."""
+        return sparse.take_rows(self.matrix, self.lookup.rows(words))
+
+    def coverage(self, frequencies: Counter[str]) -> str:
+        """How much of a text with these word frequencies has vectors, in words for the user."""
+        is_found = self.lookup.rows(frequencies) >= 0
+        share = np.dot(is_found, list(frequencies.values())) / max(frequencies.total(), 1)
+        return (
+            f"covering {share:.1%} of the tokens and {is_found.sum():,} of {len(is_found):,} words"
+        )
+
+    def _known(self, words: list[str]) -> NDArray[np.int64]:
+        rows = self.lookup.rows(words)
+        for word, row in zip(words, rows, strict=True):
+            if row < 0:
+                raise unknown("word", word, self.words[:50_000])
+        return rows
+
+    def similar(
+        self, words: str | Iterable[str], *, minus: str | Iterable[str] = (), top: int = 10
+    ) -> list[tuple[str, float]]:
+        """The words nearest by cosine to the sum of `words` less `minus`, each at length one.
+
+        `similar(["king", "woman"], minus="man")` solves an analogy.
+        """
+        added, taken = ([part] if isinstance(part, str) else list(part) for part in (words, minus))
+        signs = np.array([1] * len(added) + [-1] * len(taken), np.float32)
+        direction = signs @ self.unit(self._known(added + taken))
+        if not direction.any():
+            raise InputError(
+                f"the vector for {' '.join(added + taken)!r} is zero, and has no neighbours"
+            )
+        cosines = self.cosines(direction[None] / np.linalg.norm(direction))[0]
+        asked = set(map(fold, added + taken))
+        found: list[tuple[str, float]] = []
+        for row in np.argsort(-cosines, kind="stable"):
+            if len(found) == checks.whole("top", top):
+                break
+            if fold(self.words[row]) not in asked:
+                found.append((self.words[row], float(cosines[row])))
+        return found
+
+    def first(self, count: int) -> Vectors:
+        """The first words alone, which are usually the most frequent."""
+        if checks.whole("limit", count) >= len(self.words):
+            return self
+        return replace(self, words=self.words[:count], matrix=self.matrix[:count])
+
+    def reduced(self, dim: int = 300, *, power: float = 0.5, threads: int | None = None) -> Vectors:
+        """Dense vectors of `dim` numbers, from `kernels.svd_rows`."""
+        matrix = svd_rows(self.matrix, dim, power=power, threads=threads)
+        return replace(self, matrix=matrix, settings={**self.settings, "svd": dim, "power": power})
+
+    def save(self, path: StrPath) -> None:
+        """Writes semframe's own format for `.npz`, word2vec's binary for `.bin`, or else its text.
+
+        The word2vec formats are compressed if `.gz`, `.bz2` or `.xz` follows.
+        """
+        if sparse.is_sparse(self.matrix) and len(self.words) * self.dim > MOST_SPARSE_CELLS:
+            raise InputError(
+                f"{len(self.words):,} vectors of {self.dim:,} numbers are too many to save with "
+                "their zeros; reduce them with --dim, or keep fewer words with --limit"
+            )
+        if Path(path).suffix.lower() != ".npz":
+            word2vec.write(Path(path), self.words, self.dim, self.dense)
+            return
+        header = {"origin": self.origin and self.origin.to_json(path), "settings": self.settings}
+        arrays: dict[str, Any] = {
+            "words": npz.pack_words(self.words),
+            "matrix": self.dense(slice(None)),
+        }
+        npz.write(path, "vectors", FORMAT_VERSION, header, arrays, {"matrix": np.float32})
+
+
+def load_vectors(
+    path: StrPath,
+    *,
+    limit: int | None = None,
+    weighting: str = "ppmi",
+    encoding: str | None = None,
+    threads: int | None = None,
+) -> Vectors:
+    """Opens GloVe text, word2vec text or binary, fastText `.vec`, or semframe's vectors or counts.
+
+    Args:
+        path: Plain, compressed or zipped. `archive.zip/name` picks one file of several.
+        limit: Read only this many words.
+        weighting: How counts become vectors: "ppmi", "log" or "linear".
+    """
+    limit = checks.LARGEST if limit is None else checks.whole("limit", limit)
+    kind = npz.kind_of(path)
+    if kind is None:
+        return Vectors(*word2vec.read(Path(path), limit, encoding, threads))
+    if kind == "counts":
+        counts = load_counts(path)
+        settings = {"weighting": weighting, "window": counts.window}
+        return Vectors(counts.words, counts.weighted(weighting), counts.origin, settings).first(
+            limit
+        )
+    with npz.reading(path, "vectors", FORMAT_VERSION) as (header, arrays):
+        origin = header["origin"] and Origin.from_json(header["origin"], path)
+        words = npz.unpack_words(arrays["words"])
+        return Vectors(words, arrays["matrix"], origin, header["settings"]).first(limit)
