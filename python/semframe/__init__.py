@@ -9,11 +9,14 @@ if TYPE_CHECKING:
     from semframe.annotation import Sentence as Sentence
     from semframe.errors import InputError as InputError
     from semframe.formats.framenet import load_framenet as load_framenet
+    from semframe.labelling import Model as Model
+    from semframe.loading import load_model as load_model
     from semframe.vectors.counting import count_vectors as count_vectors
     from semframe.vectors.counts import Counts as Counts
     from semframe.vectors.counts import load_counts as load_counts
     from semframe.vectors.predicting import predict_vectors as predict_vectors
     from semframe.vectors.quality import score_vectors as score_vectors
+    from semframe.vectors.sources import Sources as Sources
     from semframe.vectors.word_vectors import Vectors as Vectors
     from semframe.vectors.word_vectors import load_vectors as load_vectors
 
@@ -23,11 +26,14 @@ _MODULES = {
     "Element": "annotation",
     "Frame": "annotation",
     "InputError": "errors",
+    "Model": "labelling",
+    "Sources": "vectors.sources",
     "Sentence": "annotation",
     "Vectors": "vectors.word_vectors",
     "count_vectors": "vectors.counting",
     "load_counts": "vectors.counts",
     "load_framenet": "formats.framenet",
+    "load_model": "loading",
     "load_vectors": "vectors.word_vectors",
     "predict_vectors": "vectors.predicting",
     "score_vectors": "vectors.quality",

@@ -1,8 +1,17 @@
 """The data model. Offsets count characters of a sentence's text, as Python slices do."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 Span = tuple[int, int]
+
+
+def overlapping(tokens: Sequence[Span], span: Span) -> range:
+    """Which of `tokens`, which are in order, overlap `span`."""
+    first = bisect_right(tokens, span[0], key=itemgetter(1))
+    return range(first, bisect_left(tokens, span[1], key=itemgetter(0)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,13 +26,26 @@ class Element:
 
 @dataclass(frozen=True, slots=True)
 class Frame:
-    """One occurrence of a frame. `elements` is None where they were not annotated."""
+    """One occurrence of a frame, or of a verb's pattern. What is None is unknown.
 
-    name: str
+    Attributes:
+        alternatives: Other names that count as right too.
+        dependents: The target's arguments according to a syntactic parser, named by relation.
+    """
+
+    name: str | None
     target: tuple[Span, ...]
     lemma: str | None = None
     elements: tuple[Element, ...] | None = None
     score: float | None = None
+    alternatives: tuple[str, ...] = ()
+    dependents: tuple[Element, ...] | None = None
+
+    @property
+    def extent(self) -> Span:
+        """From the start of the target's or an element's first span to the end of the last."""
+        spans = [*self.target, *(element.span for element in self.elements or ())]
+        return min(start for start, _ in spans), max(end for _, end in spans)
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +58,12 @@ class Sentence:
 
     text: str
     frames: tuple[Frame, ...] | None = None
-    id: str | None = None
+    id: str | int | None = None
     document: str | None = None
     partial: bool = False
+
+    def _repr_html_(self) -> str:
+        """Jupyter calls this to draw the sentence."""
+        from semframe.display.page import fragment
+
+        return fragment(self)

@@ -4,10 +4,12 @@ import errno
 import hashlib
 import os
 import shutil
+import sys
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from semframe.errors import InputError
 
@@ -65,7 +67,11 @@ def check_output(path: Path, inputs: Iterable[Path | None] = ()) -> None:
         raise InputError("this output cannot go to standard output; name a file")
     if path.is_dir():
         raise InputError(f"{path} is a folder; name a file for the output")
-    read = (file for given in inputs if given for file in files_in(given) if file != STDIN)
+    # An input may also be a file inside an archive.
+    present = (
+        next(filter(Path.is_file, own.parents), own) for own in inputs if own and own != STDIN
+    )
+    read = (file for given in present for file in files_in(given))
     if path.exists() and any(map(path.samefile, read)):
         raise InputError(f"{path} is an input; writing the output there would destroy it")
     existing = next(place for place in (path, *path.absolute().parents) if place.exists())
@@ -97,3 +103,15 @@ def replacing(path: StrPath) -> Iterator[Path]:
         raise
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing_text(path: StrPath | None, *, for_spreadsheet: bool = False) -> Iterator[TextIO]:
+    """As `replacing`, for UTF-8. Without a path, or for "-", it yields standard output."""
+    if path is None or Path(path) == STDIN:
+        yield sys.stdout
+        return
+    # Excel takes a file for UTF-8 only if it has a byte-order mark.
+    encoding = "utf-8-sig" if for_spreadsheet else "utf-8"
+    with replacing(path) as partial, partial.open("w", encoding=encoding, newline="") as file:
+        yield file

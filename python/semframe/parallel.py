@@ -25,9 +25,12 @@ def thread_count(threads: int | None) -> int:
 
 
 def run_all(
-    work: Callable[[Job], Result], jobs: Sequence[Job], description: str, threads: int | None = None
+    work: Callable[[Job], Result],
+    jobs: Sequence[Job],
+    description: str | None,
+    threads: int | None = None,
 ) -> list[Result]:
-    """`work`'s results in the order of `jobs`, under one progress bar."""
+    """`work`'s results in the order of `jobs`, under one progress bar if it has a description."""
     results = []
     pool = ThreadPoolExecutor(thread_count(threads))
     try:

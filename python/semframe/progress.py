@@ -24,15 +24,16 @@ def showing() -> Iterator[None]:
 
 
 @contextmanager
-def task(description: str, total: int | None) -> Iterator[Report]:
+def task(description: str | None, total: int | None) -> Iterator[Report]:
     """Yields a function to call with the amount done so far. A task inside it gets no bar."""
-    if not _is_shown.get():
+    if description is None or not _is_shown.get():
         yield lambda done: None
         return
     from rich.console import Console
-    from rich.progress import Progress, TimeElapsedColumn
+    from rich.progress import Progress, TextColumn, TimeElapsedColumn
 
-    columns = (*Progress.get_default_columns(), TimeElapsedColumn())
+    count = TextColumn("{task.completed:,.0f}" if total is None else "")
+    columns = (*Progress.get_default_columns(), count, TimeElapsedColumn())
     token = _is_shown.set(False)
     try:
         console = Console(stderr=True)

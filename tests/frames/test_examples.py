@@ -19,7 +19,7 @@ OTHER = Frame("Other", ((0, 1),))
 
 
 def examples(*sentences):
-    return AnnotatedText(sentences, Tokenizer("whitespace")).examples("Buy")
+    return AnnotatedText(sentences, Tokenizer("whitespace"), range(2, 41)).examples("Buy")
 
 
 def test_targets_are_the_unit_the_switch_and_the_first_element():

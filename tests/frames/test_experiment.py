@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from semframe import InputError, count_vectors
+from semframe import InputError, Sources, count_vectors
 from semframe.frames import Settings, paper, run_frames
 from tests.small_framenet import FRAMES, raw_text
 
@@ -10,7 +10,8 @@ from tests.small_framenet import FRAMES, raw_text
 def run(release):
     def run(names="ppmi", frames=tuple(FRAMES), **options):
         settings = Settings(seeds=2, steps=400)
-        return run_frames(names, frames=frames, settings=settings, framenet=release, **options)
+        sources = Sources(framenet=release, **options)
+        return run_frames(names, frames=frames, settings=settings, sources=sources)
 
     return run
 
@@ -72,7 +73,7 @@ def test_unknown_names_get_the_nearest(run, options, message):
 
 @pytest.mark.slow
 def test_real_framenet_gives_the_paper_s_tables(real_framenet):
-    experiment = run_frames("1hot,ppmi", framenet=real_framenet)
+    experiment = run_frames("1hot,ppmi", sources=Sources(framenet=real_framenet))
     for examples in experiment.examples:
         published = paper.TABLE_2[examples.frame]
         assert abs(examples.figures.instances - published.instances) <= 1

@@ -12,7 +12,7 @@ WORDS = ["the", "cat", "saw", "a", "yak", "dog"]
 
 @pytest.fixture
 def tables(write):
-    return Representations(Background(SENTENCES, WORDS, list, corpus=write("corpus.txt", CORPUS)))
+    return Representations(Background(SENTENCES, list, corpus=write("corpus.txt", CORPUS)))
 
 
 @pytest.mark.parametrize("name", ["ppmi", "log", "linear"])
@@ -37,7 +37,7 @@ def test_combined_tables_stand_side_by_side(tables):
 
 
 def predicted(**options):
-    background = Background(SENTENCES, WORDS, list, **options)
+    background = Background(SENTENCES, list, **options)
     return background.predicted("cbow"), background.used[0]
 
 
@@ -67,5 +67,5 @@ def test_saved_predicted_vectors_are_used_and_filled_up(write):
 
 
 def test_vectors_for_other_words_are_refused(tables, write):
-    with pytest.raises(InputError, match="only 0% of the text's words"):
+    with pytest.raises(InputError, match="cover only 0% of the text's words"):
         tables.add_file(write("german.txt", "katze 1 2\nhund 3 4"))

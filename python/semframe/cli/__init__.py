@@ -14,7 +14,7 @@ import typer
 
 import semframe
 from semframe import progress
-from semframe.cli import frames, looking, vectors
+from semframe.cli import framenet, frames, looking, parse, score, train, vectors, verbs
 from semframe.errors import InputError
 
 app = typer.Typer(
@@ -30,7 +30,14 @@ app.command()(vectors.export_vectors)
 app.command()(looking.similar)
 app.command()(looking.score_vectors)
 app.command()(frames.run_frames)
-app.command()(frames.fetch_framenet)
+app.command()(verbs.run_verbs)
+app.command()(verbs.cluster)
+app.add_typer(train.app, name="train")
+app.command()(parse.parse)
+app.command()(score.score)
+app.command()(framenet.show_frame)
+app.command()(framenet.export_framenet)
+app.command()(framenet.fetch_framenet)
 
 
 def _print_version(is_wanted: bool) -> None:
@@ -66,7 +73,7 @@ def main() -> None:
     # Sentences are many small objects without cycles, which the collector would keep rescanning.
     gc.set_threshold(200_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     logger = logging.getLogger("semframe")
     logger.setLevel(logging.INFO)
     logger.handlers = [_Notices()]

@@ -19,13 +19,17 @@ def run_frames(
         str | None, option("Frames to learn.  [default: the paper's 12]", "A,B")
     ] = None,
     framenet: options.FrameNetPath = None,
-    corpus: Annotated[list[Path] | None, option("Make the vectors from this text.", "FILE")] = None,
+    corpus: options.VectorCorpus = None,
     counts: Annotated[
         Path | None, option("Use these counts.  [default: vectors/counts.npz]", "FILE")
     ] = None,
     vectors: Annotated[
         list[Path] | None, option("Run this vector file as a further row.", "PATH")
     ] = None,
+    open_text: Annotated[
+        bool,
+        option("Also run each row as `train frames` trains, for open text.", None, "--open-text"),
+    ] = False,
     figure: options.Figure = None,
     seeds: options.Seeds = 3,
     seed: options.Seed = 0,
@@ -57,12 +61,14 @@ def run_frames(
     """
     import semframe.frames
     from semframe.display import frames_figure, plots
+    from semframe.vectors.sources import Sources
 
     if figure:
         plots.check_figure_path(figure)
     settings = semframe.frames.Settings(
         seeds=seeds,
         seed=seed,
+        open_text=open_text,
         hidden=hidden,
         recurrent=recurrence,
         start_range=start_range,
@@ -75,13 +81,15 @@ def run_frames(
         representation,
         frames=None if frames is None else options.comma_separated(frames),
         settings=settings,
-        framenet=framenet,
-        offline=offline,
-        corpus=corpus or (),
+        sources=Sources(
+            corpus=corpus or (),
+            framenet=framenet,
+            offline=offline,
+            encoding=encoding,
+            threads=threads,
+        ),
         counts=counts,
         vectors=vectors or (),
-        encoding=encoding,
-        threads=threads,
     )
     if as_json:
         options.print_json(experiment.to_json())
@@ -91,17 +99,3 @@ def run_frames(
         print_experiment(experiment, per_frame=per_frame)
     if figure:
         frames_figure.save_figure(experiment, figure)
-
-
-def fetch_framenet(framenet: options.FrameNetPath = None, offline: options.Offline = False) -> None:
-    """Print where FrameNet is, and download it first if need be.
-
-    The other commands do this by themselves.
-
-    \b
-    Example:
-      semframe fetch-framenet
-    """
-    from semframe.formats.framenet import load_framenet
-
-    print(load_framenet(framenet, offline=offline).path)

@@ -54,6 +54,18 @@ VectorsPath = Annotated[
         "PATH",
     ),
 ]
+VectorCorpus = Annotated[list[Path] | None, option("Make the vectors from this text.", "FILE")]
+VERB_DATA = "Files or folders: concordances, CSV, Senseval, Task 15, CoNLL-U or JSON Lines."
+VerbData = Annotated[list[Path] | None, Argument(help=f"{VERB_DATA}  [default: FrameNet's verbs]")]
+Keys = Annotated[list[Path] | None, option("A Senseval key with the lines' answers.", "FILE")]
+VerbFormat = Annotated[
+    str | None,
+    option(
+        "concordance, senseval, key, task15, clust, conllu or jsonl.  [default: by the extension "
+        "or the first lines]",
+        "NAME",
+    ),
+]
 Weighting = Annotated[str, option("How counts become vectors: ppmi, log or linear.", "NAME")]
 Limit = Annotated[int | None, option("Use only this many words, the most frequent.", "N")]
 Offline = Annotated[bool, option("Never download; say what is missing.", None, "--offline")]

@@ -150,7 +150,7 @@ def export_vectors(
     from semframe.vectors.word_vectors import load_vectors
 
     check_name(output)
-    files.check_output(output, [next(filter(Path.is_file, (source, *source.parents)), source)])
+    files.check_output(output, [source])
     vectors = load_vectors(
         source, limit=limit, weighting=weighting, encoding=encoding, threads=threads
     )

@@ -4,6 +4,13 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
+_CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029], " ")
+
+
+def printable(text: str) -> str:
+    """Spaces for control characters, with which a text could otherwise steer the terminal."""
+    return text.translate(_CONTROLS)
+
 
 def console() -> Console:
     """Prints users' text as text, and wraps nothing that goes to a file or pipe."""
@@ -23,7 +30,7 @@ def print_table(
             header, justify="left" if number < text_columns else "right", overflow="fold"
         )
     for row in rows:
-        table.add_row(*map(str, row))
+        table.add_row(*(printable(str(cell)) for cell in row))
     output = console()
     output.print(title, style="bold")
     output.print(table)

@@ -21,7 +21,10 @@ _PIECE = 1 << 17
 
 def pack_words(words: list[str]) -> NDArray[np.uint8]:
     """UTF-8 with a line feed after each word. NumPy's strings would all be as long as one."""
-    return np.frombuffer("\n".join([*words, ""]).encode(), np.uint8)
+    text = "\n".join([*words, ""])
+    if text.count("\n") != len(words):
+        raise InputError("a word holds a line break, and cannot be saved")
+    return np.frombuffer(text.encode(), np.uint8)
 
 
 def unpack_words(packed: NDArray[np.uint8]) -> list[str]:

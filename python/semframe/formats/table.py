@@ -1,73 +1,120 @@
 """Rows of a table, as programs and spreadsheets save them."""
 
 import csv
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
+from semframe.errors import InputError
 from semframe.files import StrPath
-from semframe.formats.text import line_error, numbered_lines
+from semframe.formats.text import LONGEST_LINE, Line, check_text, line_error, raise_error
 
 Row = tuple[int, list[str]]
 
+# A header may come this far down, below a title and notes.
+TITLE_ROWS = 10
 _SAMPLE_LINES = 200
-_LONGEST_FIELD = 1 << 24
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
-def read_rows(path: StrPath, encoding: str | None = None) -> Iterator[Row]:
+def read_rows(
+    path: StrPath,
+    numbered: Iterable[Line],
+    on_error: Callable[[InputError], None] = raise_error,
+    is_header: Callable[[list[str]], bool] | None = None,
+) -> Iterator[Row]:
     """Each row that is not empty, with the number of its first line.
 
     The separator is a tab, semicolon or comma. Where none of them fits, a line is one field.
+    `is_header` helps to find the separator of a table that may have a single column.
     """
-    return split_rows(path, (line for _, line in numbered_lines(path, encoding)))
-
-
-def split_rows(path: StrPath, lines: Iterator[str]) -> Iterator[Row]:
-    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_FIELD))
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
+    lines = (line for _, line in numbered)
     sample = list(islice(lines, _SAMPLE_LINES))
     if sample and sample[0].lower() in ("sep=\t", "sep=;", "sep=,"):
         separator, sample[0] = sample[0][-1], ""
     else:
-        separator = max("\t;,", key=lambda candidate: _evenness(sample, candidate))
-    if separator == "\t":
-        rows = _tab_rows(chain(sample, lines), is_quoted=_is_quoted(sample))
+        separator = max(
+            "\t;,", key=lambda own: (_header_fit(sample, own, is_header), _evenness(sample, own))
+        )
+    # Outside spreadsheets' files, a quote in a tab-separated file is text.
+    if separator == "\t" and _regularity(_tab_rows(sample)) >= _regularity(_csv_rows(sample, "\t")):
+        rows = _tab_rows(chain(sample, lines))
     else:
         rows = _csv_rows(chain(sample, lines), separator)
     number = 1
-    try:
-        for last_line, fields in rows:
-            if any(field.strip() for field in fields):
+    for last_line, fields in rows:
+        try:
+            if fields is None:
+                raise InputError(
+                    f"the quotes in this row do not pair up, as far as line {last_line}"
+                )
+            if (joined := "".join(fields)).strip():
+                check_text(joined)
                 yield number, fields
-            number = last_line + 1
-    except csv.Error as error:
-        raise line_error(path, number, f"the quotes in this row do not pair up ({error})") from None
+        except InputError as error:
+            on_error(line_error(path, number, str(error)))
+        number = last_line + 1
 
 
-def _csv_rows(lines: Iterable[str], separator: str, strict: bool = True) -> Iterator[Row]:
-    ended = (line + "\n" for line in lines)
-    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=strict)
-    return ((reader.line_num, fields) for fields in reader)
+def column_name(cell: str) -> str:
+    return re.sub(r"[\W_]+", " ", cell).strip().lower()
 
 
-def _tab_rows(lines: Iterable[str], is_quoted: bool) -> Iterator[Row]:
-    if is_quoted:
-        return _csv_rows(lines, "\t")
-    return ((number, line.split("\t")) for number, line in enumerate(lines, 1))
+# The number of a row's last line, and its fields if they can be told apart.
+_Rows = Iterator[tuple[int, list[str] | None]]
 
 
-def _is_quoted(sample: list[str]) -> bool:
-    """Spreadsheets quote the fields of a tab-separated file. In other programs' a quote is text."""
-    try:
-        rows = [fields for _, fields in _csv_rows(sample, "\t")]
-    except csv.Error as error:
-        return "end of data" in str(error) and len(sample) == _SAMPLE_LINES
-    plain = [field for line in sample for field in line.split("\t")]
-    has_bare_quote = any('"' in field and not field.startswith('"') for field in plain)
-    return plain != list(chain(*rows)) and (len(rows) < len(sample) or not has_bare_quote)
+def _csv_rows(lines: Iterable[str], separator: str) -> _Rows:
+    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, strict=True)
+    while True:
+        try:
+            fields = next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            fields = None
+        yield reader.line_num, fields
+
+
+def _tab_rows(lines: Iterable[str]) -> _Rows:
+    for number, line in enumerate(lines, 1):
+        fields = line.split("\t")
+        yield number, list(map(_unquoted, fields)) if '"' in line else fields
+
+
+def _unquoted(field: str) -> str:
+    match = _QUOTED.fullmatch(field)
+    return match[1].replace('""', '"') if match else field
+
+
+def _widths(rows: _Rows) -> Counter[int]:
+    return Counter(
+        len(fields or ()) for _, fields in rows if fields is None or "".join(fields).strip()
+    )
+
+
+def _regularity(rows: _Rows) -> float:
+    """The share of the rows that have the commonest number of fields."""
+    widths = _widths(rows)
+    return max((count for width, count in widths.items() if width), default=0) / (
+        widths.total() or 1
+    )
+
+
+def _header_fit(
+    sample: list[str], separator: str, is_header: Callable[[list[str]], bool] | None
+) -> int:
+    """How many rows are as wide as the header, if there is one."""
+    rows = [fields for _, fields in _csv_rows(sample, separator) if fields]
+    header = next(filter(is_header, rows[:TITLE_ROWS]), None) if is_header else None
+    return sum(len(fields) == len(header) for fields in rows) if header else 0
 
 
 def _evenness(sample: list[str], separator: str) -> int:
-    """How many lines have the commonest number of fields, if that is several."""
-    rows = _tab_rows(sample, False) if separator == "\t" else _csv_rows(sample, separator, False)
-    widths = Counter(len(fields) for _, fields in rows if len(fields) > 1)
-    return max(widths.values(), default=0)
+    """How many rows have the commonest number of fields, if that is several."""
+    widths = _widths(_csv_rows(sample, separator))
+    if separator == "\t":
+        widths |= _widths(_tab_rows(sample))
+    return max((count for width, count in widths.items() if width > 1), default=0)

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +10,11 @@ from semframe import _native
 from semframe.errors import InputError
 from semframe.files import StrPath, name_of
 
-# Invalid bytes arrive as lone surrogates. Zero bytes are UTF-16 without a mark, or binary data.
-_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+Line = tuple[int, str]
+
+LONGEST_LINE = 10_000_000
+# Invalid bytes arrive as lone surrogates.
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 
 class _Stream(io.RawIOBase):
@@ -27,14 +30,48 @@ class _Stream(io.RawIOBase):
         return len(piece)
 
 
-def numbered_lines(path: StrPath, encoding: str | None = None) -> Iterator[tuple[int, str]]:
-    """Each line with its number and without its end, which may be LF, CRLF or CR."""
+def unchecked_lines(path: StrPath, encoding: str | None = None) -> Iterator[Line]:
+    """Each line with its number and without its end, which may be LF, CRLF or CR.
+
+    For readers that call `check_text` themselves, to carry on after a faulty line.
+    """
     buffered = io.BufferedReader(_Stream(Path(path), encoding), 1 << 20)
-    with io.TextIOWrapper(buffered, "utf-8", "surrogateescape") as lines:
-        for number, line in enumerate(lines, 1):
-            if _NOT_TEXT.search(line):
-                raise line_error(path, number, "this is not UTF-8 text; name its --encoding")
+    with io.TextIOWrapper(buffered, "utf-8", "surrogateescape") as file:
+        for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):
+            if len(line) > LONGEST_LINE:
+                raise line_error(
+                    path, number, f"the limit for a line is {LONGEST_LINE:,} characters"
+                )
             yield number, line.removesuffix("\n")
+
+
+def check_text(text: str) -> None:
+    if "\0" in text or (not text.isascii() and _NOT_UTF8.search(text)):
+        raise InputError("this is not UTF-8 text; name its --encoding")
+
+
+def checked(path: StrPath, lines: Iterable[Line]) -> Iterator[Line]:
+    for number, line in lines:
+        try:
+            check_text(line)
+        except InputError as error:
+            raise line_error(path, number, str(error)) from None
+        yield number, line
+
+
+def numbered_lines(path: StrPath, encoding: str | None = None) -> Iterator[Line]:
+    return checked(path, unchecked_lines(path, encoding))
+
+
+def format_suffix(path: StrPath) -> str:
+    """The extension that names the format: `.csv` for both `a.CSV` and `a.csv.gz`."""
+    packed = (".gz", ".bz2", ".xz", ".zst", ".zip")
+    suffixes = [suffix.lower() for suffix in Path(path).suffixes]
+    return next((suffix for suffix in reversed(suffixes) if suffix not in packed), "")
+
+
+def raise_error(error: InputError) -> None:
+    raise error from None
 
 
 def line_error(path: StrPath, number: int, cause: str) -> InputError:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from semframe.errors import InputError
 from semframe.files import StrPath, name_of
 from semframe.formats.table import read_rows
-from semframe.formats.text import line_error
+from semframe.formats.text import line_error, unchecked_lines
 
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 
@@ -22,7 +22,7 @@ class WordTest:
 def read_word_test(path: StrPath, encoding: str | None = None) -> WordTest:
     """Lines that start with # or : are comments and section names."""
     rows = []
-    for number, cells in read_rows(path, encoding):
+    for number, cells in read_rows(path, unchecked_lines(path, encoding)):
         fields = [cell.strip() for cell in cells if cell.strip()]
         if not fields[0].startswith(("#", ":")):
             rows.append((number, fields[0].split() if len(fields) == 1 else fields))

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from semframe.formats.framenet import FrameNet
 from semframe.frames import noise, paper
 from semframe.frames.examples import Examples
-from semframe.frames.scores import MEASURES, Score
+from semframe.frames.scores import MEASURES
 from semframe.frames.settings import Settings
+from semframe.prf import Score
 
 
 @dataclass(frozen=True)

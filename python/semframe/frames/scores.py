@@ -1,7 +1,5 @@
 """The paper's scores, which go by token."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,17 +8,6 @@ from semframe.kernels.checks import Floats
 
 MEASURES = ("frame", "elements", "frame_and_elements", "open_frame", "open_elements")
 THRESHOLD = 0.5
-
-
-class Score(NamedTuple):
-    precision: float
-    recall: float
-    f: float
-
-    @classmethod
-    def of(cls, precision: float, recall: float) -> "Score":
-        total = precision + recall
-        return cls(float(precision), float(recall), float(2 * precision * recall / (total or 1)))
 
 
 def tally(outputs: Floats, targets: Floats) -> NDArray[np.int64]:

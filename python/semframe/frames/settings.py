@@ -9,11 +9,13 @@ class Settings:
 
     Attributes:
         seeds: How many times to split and train, with seeds counting up from `seed`.
+        open_text: Also run each row as `train_frames` trains, with its own settings.
         smoothing: With `shift`, as in `kernels.ppmi`. The rest are as in `kernels.Elman`.
     """
 
     seeds: int = 3
     seed: int = 0
+    open_text: bool = False
     hidden: int = 25
     recurrent: bool = True
     start_range: float = 1.0

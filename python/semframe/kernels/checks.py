@@ -25,6 +25,10 @@ def real(name: str, value: float, least: float = 0, most: float = 1e6) -> float:
     return float(value)
 
 
+def rates(rate: float, last_rate: float | None) -> tuple[float, float]:
+    return real("rate", rate), real("last_rate", rate if last_rate is None else last_rate)
+
+
 def array(name: str, values: ArrayLike, shape: tuple[int | None, ...]) -> NDArray[Any]:
     """`values` as real numbers of that shape, where None allows any length."""
     try:

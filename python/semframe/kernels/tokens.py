@@ -23,7 +23,7 @@ class Tokenizer:
             raise InputError(f"the tokenizer is 'words' or 'whitespace', not {self.split!r}")
 
     def words(self, text: str) -> list[str]:
-        return self.words_and_spans(text)[0]
+        return _native.words(text, self)
 
     def words_and_spans(self, text: str) -> tuple[list[str], list[Span]]:
         """The tokens as they are counted, and where each stands in `text`."""

@@ -21,15 +21,16 @@ from semframe import cache, files
 from semframe.defaults import COUNTS_PATH, predicted_path
 from semframe.errors import InputError
 from semframe.files import StrPath
-from semframe.kernels import Corpus, Tokenizer, Word2vec
+from semframe.formats import npz
+from semframe.kernels import Corpus, Tokenizer, Word2vec, ppmi, svd_rows
 from semframe.kernels.checks import Floats
 from semframe.vectors import fit
 from semframe.vectors.counting import count_corpus
 from semframe.vectors.counts import Counts, load_counts
-from semframe.vectors.word_vectors import Vectors, load_vectors
+from semframe.vectors.word_vectors import Vectors, load_vectors, unit_rows
 
 if TYPE_CHECKING:
-    from semframe.kernels.sparse import Csr, Table
+    from semframe.kernels.sparse import Csr
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +39,9 @@ PRESPLIT = Tokenizer("whitespace")
 OWN_TEXT = "FrameNet's own text, exemplars included"
 # Part of the cache key of trained vectors: raise it when training gives another result.
 _TRAINING_VERSION = 1
+_REDUCED_WORDS, _REDUCED_DIM = 100_000, 300
+# About the length of GloVe's vectors, which Feng et al.'s learning rate suits.
+_REDUCED_LENGTH = 5
 
 
 @dataclass(frozen=True)
@@ -79,19 +83,20 @@ class Background:
 
     Args:
         sentences: The experiment's tokens.
-        words: Their distinct words, in the order in which they get rows.
         fallback: Gives more text, with its tokens apart.
+        name: What to call `sentences`.
 
     Attributes:
+        words: The distinct words of `sentences`, in the order met. Tables have these rows.
         used: What was read so far, in words for the user.
     """
 
     def __init__(
         self,
-        sentences: Sequence[Sequence[str]],
-        words: list[str],
+        sentences: Iterable[Sequence[str]],
         fallback: Callable[[], Iterable[str]],
         *,
+        name: str = "FrameNet's text",
         corpus: StrPath | Iterable[StrPath] = (),
         counts: StrPath | None = None,
         encoding: str | None = None,
@@ -100,14 +105,16 @@ class Background:
         paths = files.as_paths(corpus)
         if paths and counts:
             raise InputError("give either a corpus or counts, not both")
-        self._lines = list(map(" ".join, sentences))
-        self._frequencies = Counter(word for sentence in sentences for word in sentence)
+        self._name, self._lines, self._frequencies = name, list[str](), Counter[str]()
+        for sentence in sentences:
+            self._lines.append(" ".join(sentence))
+            self._frequencies.update(sentence)
         self._fallback = fallback
         self._given = _Text(paths, encoding, Tokenizer(), threads) if paths else None
         self._uses_saved = not paths and not counts
         self._counts_path = COUNTS_PATH if self._uses_saved and COUNTS_PATH.exists() else counts
         self._threads = threads
-        self.words = words
+        self.words = list(self._frequencies)
         self.used: list[str] = []
 
     def _announce(self, what: str) -> None:
@@ -116,7 +123,7 @@ class Background:
 
     def _read(self, lines: Iterable[str]) -> Corpus:
         with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "FrameNet's text")
+            path = Path(folder, "text")
             path.write_text("\n".join(lines), "utf-8")
             return Corpus(path, tokenizer=PRESPLIT, threads=self._threads)
 
@@ -143,7 +150,8 @@ class Background:
         return text.corpus
 
     @cached_property
-    def counts(self) -> WordCounts:
+    def _counted(self) -> list[Counts]:
+        """The corpus's counts, and then the experiment's own if they are apart."""
         if self._given:
             name, base = self._given.name, count_corpus(self._checked(self._given))
         elif self._saved_counts:
@@ -151,14 +159,25 @@ class Background:
         else:
             own = count_corpus(self._read(self._own_lines))
             self._announce(f"counts from {OWN_TEXT} ({_sizes(own)})")
-            return self._sum([own])
-        self._announce(f"counts from {name} ({_sizes(base)}) and FrameNet's text")
-        return self._sum(
-            [base, count_corpus(self._added, window=base.window, contexts=base.contexts)]
-        )
+            return [own]
+        self._announce(f"counts from {name} ({_sizes(base)}) and {self._name}")
+        return [base, count_corpus(self._added, window=base.window, contexts=base.contexts)]
 
-    def _sum(self, parts: list[Counts]) -> WordCounts:
-        rows = list(dict.fromkeys([*self.words, *parts[0].contexts]))
+    @property
+    def counts(self) -> WordCounts:
+        return self._counts_for(list(dict.fromkeys([*self.words, *self._counted[0].contexts])))
+
+    def reduced(self) -> Vectors:
+        """Dense vectors for the words and the corpus's most frequent ones: pPMI, reduced by SVD."""
+        words = list(dict.fromkeys([*self._counted[0].words[:_REDUCED_WORDS], *self.words]))
+        counts = self._counts_for(words)
+        weights = ppmi(counts.matrix, smoothing=0.75, context_totals=counts.context_totals)
+        matrix = svd_rows(weights, min(_REDUCED_DIM, *weights.shape), threads=self._threads)
+        self._announce(f"those counts' pPMI, reduced by SVD to {matrix.shape[1]} numbers a word")
+        return Vectors(words, _REDUCED_LENGTH * unit_rows(matrix))
+
+    def _counts_for(self, rows: list[str]) -> WordCounts:
+        parts = self._counted
         matrix = parts[0].rows(rows)
         for part in parts[1:]:
             matrix = matrix + part.rows(rows)
@@ -192,7 +211,7 @@ class Background:
             )
             key = _TRAINING_VERSION, trainer, self._lines, self.words, source
             vectors = cache.remember(f"{model}.npz", key, train, Vectors.save, load_vectors)
-        name = f"{text.name} and FrameNet's text" if text else OWN_TEXT
+        name = f"{text.name} and {self._name}" if text else OWN_TEXT
         self._announce(f"{model} vectors from {name}")
         return vectors.dense(slice(None))
 
@@ -220,12 +239,26 @@ class Background:
         start = np.random.default_rng(0).uniform(-1, 1, (len(rows), vectors.dim)) / vectors.dim
         return np.where(rows[:, None] >= 0, vectors.dense(rows), start.astype(np.float32))
 
-    def from_file(self, path: StrPath) -> Table:
-        """A user's vectors for the words, with zeros for those that they lack."""
-        vectors = load_vectors(path, threads=self._threads)
-        fit.check_coverage(vectors, str(path), self._frequencies)
-        self._announce(f"vectors from {path}, {vectors.coverage(self._frequencies)}")
-        return vectors.table(self.words)
+    def load(self, given: Vectors | StrPath) -> Vectors:
+        """A user's own vectors, if they cover enough of the words."""
+        if isinstance(given, Vectors):
+            name, vectors = "the caller", given
+        else:
+            name, vectors = str(given), load_vectors(given, threads=self._threads)
+        fit.check_coverage(vectors, name, self._frequencies)
+        self._announce(f"vectors from {name}, {vectors.coverage(self._frequencies)}")
+        return vectors
+
+    def dense(self, given: Vectors | StrPath | None) -> Vectors:
+        """The given vectors, or else `reduced` ones. Given counts are reduced too."""
+        if given is not None and self._given:
+            raise InputError("give either vectors or a corpus to make them from, not both")
+        if isinstance(given, Vectors):
+            return self.load(given.as_dense())
+        if given is not None and npz.kind_of(given) != "counts":
+            return self.load(given)
+        self._counts_path = given or self._counts_path
+        return self.reduced()
 
 
 def _sizes(counts: Counts) -> str:

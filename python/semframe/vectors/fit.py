@@ -1,6 +1,6 @@
 """Refusing text and vectors that would make an experiment's scores meaningless.
 
-`frequencies` are always those of the experiment's words: English, lower-cased and split.
+`frequencies` are always those of the experiment's words: lower-cased and split.
 """
 
 from collections import Counter
@@ -39,7 +39,7 @@ def check_counts(counts: Counts, name: str, frequencies: Counter[str]) -> None:
     if origin.tokenizer.split == "whitespace" and unsplit > _MOST_UNSPLIT * origin.tokens:
         raise InputError(
             f"{name} was split at white space alone, so its words keep their punctuation and do "
-            "not match FrameNet's; count again without --tokenizer whitespace"
+            "not match the annotated text's; count again without --tokenizer whitespace"
         )
     _check_language(name, common.items(), origin.tokens, frequencies)
 
@@ -60,7 +60,7 @@ def _check_language(
     )
     if share < _LEAST_SHARED:
         raise InputError(
-            f"{name} does not seem to be in FrameNet's language, English: their common words "
+            f"{name} does not seem to be in the language of the annotated text: their common words "
             f"cover only {share:.0%} of the text"
         )
 
@@ -77,6 +77,6 @@ def check_coverage(vectors: Vectors, name: str, frequencies: Counter[str]) -> No
     covered = sum(count for count, row in zip(words.values(), rows, strict=True) if row >= 0)
     if (share := covered / (sum(words.values()) or 1)) < _LEAST_SHARED:
         raise InputError(
-            f"{name} has vectors for only {share:.0%} of the text's words; "
-            "it is too small, or in another language"
+            f"the vectors from {name} cover only {share:.0%} of the text's words; "
+            "they are too few, or in another language"
         )

@@ -9,7 +9,7 @@ from semframe import progress
 from semframe.files import StrPath
 from semframe.formats.word_tests import read_word_test
 from semframe.vectors.lookup import fold
-from semframe.vectors.word_vectors import Vectors
+from semframe.vectors.word_vectors import Vectors, unit_rows
 
 # The custom, as in gensim: rarer words would only add wrong answers.
 MOST_FREQUENT = 300_000
@@ -41,7 +41,9 @@ def score_vectors(
     if test.similarities is None:
         accuracy = float(_solve(vectors, rows).mean()) if len(rows) else None
         return Quality("accuracy", accuracy, len(rows), len(test.items))
-    cosines = np.sum(vectors.unit(rows[:, 0]) * vectors.unit(rows[:, 1]), axis=1)
+    cosines = np.sum(
+        unit_rows(vectors.dense(rows[:, 0])) * unit_rows(vectors.dense(rows[:, 1])), axis=1
+    )
     correlation = _spearman(cosines, np.array(test.similarities)[is_covered])
     return Quality("spearman", correlation, len(rows), len(test.items))
 
@@ -71,7 +73,11 @@ def _solve(vectors: Vectors, questions: NDArray[np.int64]) -> NDArray[np.bool_]:
                 batch.append(question)
                 places.update(dict.fromkeys(question[:3], 0))
             cosines = dict(
-                zip(places, vectors.cosines(vectors.unit(np.array(list(places)))), strict=True)
+                zip(
+                    places,
+                    vectors.cosines(unit_rows(vectors.dense(np.array(list(places))))),
+                    strict=True,
+                )
             )
             for a, b, c, d in batch:
                 scores = cosines[b] - cosines[a]

@@ -61,7 +61,7 @@ class Representations:
     def add_file(self, path: StrPath) -> str:
         """Adds a user's vectors as a representation, and returns its name."""
         name = f"./{path}" if str(path) in NAMES else str(path)
-        self._built[name] = self.background.from_file(path)
+        self._built[name] = self.background.load(path).table(self.background.words)
         return name
 
     def _build(self, name: str) -> Table:

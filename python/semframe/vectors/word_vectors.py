@@ -29,6 +29,12 @@ FORMAT_VERSION = 1
 MOST_SPARSE_CELLS = 500_000_000
 
 
+def unit_rows(matrix: Floats) -> Floats:
+    """Each row at length one. A row of zeros stays so."""
+    lengths = np.linalg.norm(matrix, axis=1, keepdims=True)
+    return np.asarray(matrix / np.where(lengths > 0, lengths, 1), np.float32)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Vectors:
     """Words and their vectors. Look-ups fall back on other cases of a word.
@@ -73,16 +79,17 @@ class Vectors:
             squares = self.matrix.power(2).sum(axis=1)
         return np.asarray(1 / np.sqrt(np.where(squares > 0, squares, np.inf)), np.float32)
 
+    @cached_property
+    def _mean_direction(self) -> Floats:
+        """The mean of the 20,000 first vectors, each at length one."""
+        return np.asarray(unit_rows(self.dense(slice(20_000))).mean(axis=0))
+
     def dense(self, rows: slice | NDArray[np.int64]) -> Floats:
         return (
             self.matrix[rows]
             if isinstance(self.matrix, np.ndarray)
             else self.matrix[rows].toarray()
         )
-
-    def unit(self, rows: NDArray[np.int64]) -> Floats:
-        """Those rows at length one. A row of zeros stays so."""
-        return self.dense(rows) * self._inverse_lengths[rows, None]
 
     def cosines(self, directions: Floats) -> Floats:
         """For each of `directions`, which have length one, its cosine with every word."""
@@ -92,6 +99,15 @@ class Vectors:
     def table(self, words: list[str]) -> Table:
         """A row for each of `words`, of zeros where there is no vector."""
         return sparse.take_rows(self.matrix, self.lookup.rows(words))
+
+    def dense_table(self, words: list[str]) -> Floats:
+        table = self.table(words)
+        return table if isinstance(table, np.ndarray) else table.toarray()
+
+    def centred(self, words: list[str]) -> Floats:
+        """As `dense_table`, at length one and less the direction that all words share."""
+        table = unit_rows(self.dense_table(words))
+        return unit_rows((table - self._mean_direction) * table.any(axis=1, keepdims=True))
 
     def coverage(self, frequencies: Counter[str]) -> str:
         """How much of a text with these word frequencies has vectors, in words for the user."""
@@ -117,7 +133,7 @@ class Vectors:
         """
         added, taken = ([part] if isinstance(part, str) else list(part) for part in (words, minus))
         signs = np.array([1] * len(added) + [-1] * len(taken), np.float32)
-        direction = signs @ self.unit(self._known(added + taken))
+        direction = signs @ unit_rows(self.dense(self._known(added + taken)))
         if not direction.any():
             raise InputError(
                 f"the vector for {' '.join(added + taken)!r} is zero, and has no neighbours"
@@ -138,10 +154,20 @@ class Vectors:
             return self
         return replace(self, words=self.words[:count], matrix=self.matrix[:count])
 
+    def trimmed(self, count: int, keep: list[str]) -> Vectors:
+        """The first `count` words, and those of `keep` that come later."""
+        later = np.unique(self.lookup.rows(keep))
+        rows = np.concatenate([np.arange(min(count, len(self.words))), later[later >= count]])
+        return Vectors([self.words[row] for row in rows], self.dense(rows))
+
     def reduced(self, dim: int = 300, *, power: float = 0.5, threads: int | None = None) -> Vectors:
         """Dense vectors of `dim` numbers, from `kernels.svd_rows`."""
         matrix = svd_rows(self.matrix, dim, power=power, threads=threads)
         return replace(self, matrix=matrix, settings={**self.settings, "svd": dim, "power": power})
+
+    def as_dense(self) -> Vectors:
+        """These vectors, reduced to at most 300 numbers if they are sparse."""
+        return self.reduced(min(300, *self.matrix.shape)) if sparse.is_sparse(self.matrix) else self
 
     def save(self, path: StrPath) -> None:
         """Writes semframe's own format for `.npz`, word2vec's binary for `.bin`, or else its text.

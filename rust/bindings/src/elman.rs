@@ -18,6 +18,7 @@ pub struct Job<'py> {
     hidden: usize,
     outputs: usize,
     recurrent: bool,
+    both_ways: bool,
     table: TableIn<'py>,
     words: PyReadonlyArray1<'py, u32>,
     starts: PyReadonlyArray1<'py, usize>,
@@ -31,8 +32,8 @@ impl Job<'_> {
             }
             TableIn::Sparse(arrays) => Table::Sparse(arrays.view()?),
         };
-        let &Self { hidden, outputs, recurrent, .. } = self;
-        let shape = Shape { inputs: table.width(), hidden, outputs, recurrent };
+        let &Self { hidden, outputs, recurrent, both_ways, .. } = self;
+        let shape = Shape { inputs: table.width(), hidden, outputs, recurrent, both_ways };
         let weights = Weights::from_flat(shape, self.weights.as_slice()?).map_err(to_python)?;
         let sentences = Sentences::new(self.words.as_slice()?, self.starts.as_slice()?, &table)
             .map_err(to_python)?;
@@ -40,19 +41,20 @@ impl Job<'_> {
     }
 }
 
+/// `step` is `(rates, momentum)`.
 #[pyfunction]
 pub fn elman_fit<'py>(
     py: Python<'py>,
     job: Job,
     targets: PyReadonlyArray1<f32>,
     order: PyReadonlyArray1<usize>,
-    rate: f32,
-    momentum: f32,
+    step: ([f32; 2], f32),
+    noise: PyReadonlyArray1<f32>,
     report: Report,
 ) -> PyResult<Array<'py, f32>> {
     let (mut weights, table, sentences) = job.parts()?;
     let (targets, schedule) =
-        (targets.as_slice()?, Schedule { order: order.as_slice()?, rate, momentum });
+        (targets.as_slice()?, Schedule { order: order.as_slice()?, rates: step.0, momentum: step.1, noise: noise.as_slice()? });
     watched(py, report, |progress| {
         elman::fit(&mut weights, &table, sentences, targets, &schedule, progress)
     })?;

@@ -5,6 +5,8 @@
 mod call;
 mod corpus;
 mod elman;
+mod fnn;
+mod scoring;
 mod sparse;
 mod text;
 mod vectors;
@@ -27,9 +29,13 @@ mod _native {
     #[pymodule_export]
     use crate::sparse::{column_totals, ppmi};
     #[pymodule_export]
-    use crate::text::{TextReader, tokenize};
+    use crate::text::{TextReader, tokenize, words};
     #[pymodule_export]
     use crate::vectors::{read_vectors, sparse_product, text_rows, train_word2vec};
+    #[pymodule_export]
+    use crate::fnn::{fnn_fit, fnn_probabilities};
+    #[pymodule_export]
+    use crate::scoring::{bcubed, bcubed_overlapping};
 
     #[pyfunction]
     fn simd_levels() -> Vec<&'static str> {

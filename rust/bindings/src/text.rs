@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 use semframe_corpus::read::{self, Source};
 use semframe_corpus::tokens::Tokenizer;
 use semframe_runtime::{Error, Progress};
@@ -20,6 +21,13 @@ impl From<Rules> for Tokenizer {
     fn from(rules: Rules) -> Self {
         Self { treebank: rules.split == "words", lowercase: rules.lowercase }
     }
+}
+
+#[pyfunction]
+pub fn words<'py>(py: Python<'py>, text: &str, rules: Rules) -> Vec<Bound<'py, PyString>> {
+    let (mut words, tokenizer) = (Vec::new(), Tokenizer::from(rules));
+    tokenizer.tokenize(text, &mut String::new(), |_, word| words.push(PyString::new(py, word)));
+    words
 }
 
 #[pyfunction]

@@ -4,6 +4,7 @@
 
 mod activation;
 pub mod elman;
+pub mod fnn;
 mod panels;
 pub mod sparse_products;
 pub mod word2vec;

@@ -79,13 +79,13 @@ impl<S: Simd> Lanes<S> {
         Self([self.0[0] + other.0[0], self.0[1] + other.0[1]])
     }
 
-    /// Zeros all but the first `count` values.
+    /// The first `count` values of `self`, and then those of `rest`.
     #[inline(always)]
-    pub fn keep_first(self, simd: S, count: usize) -> Self {
-        let (lanes, zero) = (f32x16::from_fn(simd, |lane| lane as f32), f32x16::splat(simd, 0.0));
+    pub fn first_then(self, count: usize, rest: Self) -> Self {
+        let lanes = f32x16::from_fn(self.0[0].simd, |lane| lane as f32);
         Self([
-            lanes.simd_lt(count as f32).select(self.0[0], zero),
-            lanes.simd_lt(count as f32 - 16.0).select(self.0[1], zero),
+            lanes.simd_lt(count as f32).select(self.0[0], rest.0[0]),
+            lanes.simd_lt(count as f32 - 16.0).select(self.0[1], rest.0[1]),
         ])
     }
 
@@ -222,6 +222,20 @@ impl Matrix {
                 for (target, &value) in targets.iter_mut().zip(self.values(row, strip)) {
                     target.0[row % PANEL] = value;
                 }
+            }
+        }
+    }
+
+    /// Turns the columns from `first` on upside down.
+    #[inline(always)]
+    pub fn flip_columns<S: Simd>(&mut self, simd: S, first: usize) {
+        let rows = self.rows;
+        for strip in first / PANEL..self.strips() {
+            let (kept, panels) = (first.saturating_sub(strip * PANEL), self.strip_mut(strip));
+            for (top, bottom) in (0..rows / 2).zip((0..rows).rev()) {
+                let (upper, lower) = (panels[top].load(simd), panels[bottom].load(simd));
+                panels[top].store(upper.first_then(kept, lower));
+                panels[bottom].store(lower.first_then(kept, upper));
             }
         }
     }

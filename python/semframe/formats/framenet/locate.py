@@ -20,15 +20,26 @@ def load_framenet(path: StrPath | None = None, *, offline: bool = False) -> Fram
             release 1.7 is downloaded into the cache.
         offline: Raise an error with instructions instead of downloading.
     """
+    if found := find_framenet(path):
+        return found
+
+    from semframe.formats.framenet.fetch import fetch
+
+    return _open(fetch(cache.folder(), offline=offline))
+
+
+def find_framenet(path: StrPath | None = None) -> FrameNet | None:
+    """As `load_framenet`, but None where that would download."""
     if named := path or os.environ.get("SEMFRAME_FRAMENET"):
         return _open(Path(named).expanduser())
     for folder in (*_nltk_folders(), cache.folder()):
         if os.access(folder, os.R_OK) and (storage := release_in(folder)):
             return FrameNet(storage)
+    return None
 
-    from semframe.formats.framenet.fetch import fetch
 
-    return _open(fetch(cache.folder(), offline=offline))
+def is_release(path: Path) -> bool:
+    return (path.is_dir() or path.suffix.lower() == ".zip") and release_in(path) is not None
 
 
 def _open(path: Path) -> FrameNet:

@@ -1,9 +1,10 @@
-"""From one of FrameNet's XML files to sentences."""
+"""From one of FrameNet's XML files to sentences or a frame's definition."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from lxml import etree
 
@@ -13,6 +14,20 @@ from semframe.errors import InputError
 Node = etree._Element
 
 _NAMESPACE = "{http://framenet.icsi.berkeley.edu}"
+
+
+class Definition(NamedTuple):
+    """A frame as the lexicon describes it.
+
+    Attributes:
+        elements: For each element's name, its type (such as "Core") and its description.
+        units: For each lexical unit, such as "buy.v", its id.
+    """
+
+    name: str
+    description: str
+    elements: dict[str, Sequence[str]]
+    units: dict[str, str]
 
 
 def _parse(content: bytes, name: str) -> Node:
@@ -25,6 +40,22 @@ def _parse(content: bytes, name: str) -> Node:
 
 def _children(node: Node, tag: str) -> Iterator[Node]:
     return node.iterchildren(_NAMESPACE + tag)
+
+
+def definition(content: bytes, name: str) -> Definition:
+    root = _parse(content, name)
+    elements: dict[str, Sequence[str]] = {
+        node.get("name", ""): [node.get("coreType", ""), _description(node)]
+        for node in _children(root, "FE")
+    }
+    units = {node.get("name", ""): node.get("ID", "") for node in _children(root, "lexUnit")}
+    return Definition(root.get("name", ""), _description(root), elements, units)
+
+
+def _description(node: Node) -> str:
+    """A definition is escaped markup of its own. This is its prose, up to the examples."""
+    prose = (node.findtext(_NAMESPACE + "definition") or "").partition("<ex>")[0]
+    return " ".join(re.sub(r"<[^<>]*>", "", prose).split())
 
 
 def texts(content: bytes, name: str) -> list[str]:

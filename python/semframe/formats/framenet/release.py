@@ -1,6 +1,6 @@
 import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -10,6 +10,7 @@ from semframe import cache
 from semframe.annotation import Sentence
 from semframe.formats import jsonl
 from semframe.formats.framenet import markup
+from semframe.formats.framenet.markup import Definition
 from semframe.formats.framenet.storage import Storage
 from semframe.parallel import run_all
 
@@ -46,6 +47,17 @@ class FrameNet:
         return [PurePosixPath(name).stem for name in self._storage.names("frame")]
 
     @cached_property
+    def frames(self) -> dict[str, Definition]:
+        def read() -> list[Definition]:
+            return self._read_each(self._storage.names("frame"), markup.definition)
+
+        def load(path: Path) -> list[Definition]:
+            return [Definition(*fields) for fields in _load_json(path)]
+
+        found = cache.remember("frames.json", self.fingerprint("frame"), read, _save_json, load)
+        return {frame.name: frame for frame in found}
+
+    @cached_property
     def full_text(self) -> Annotations:
         """The running text, in which annotators marked all the frames of a sentence."""
         return self._annotations("fulltext")
@@ -56,29 +68,47 @@ class FrameNet:
         return self._annotations("lu")
 
     @cached_property
+    def verb_exemplars(self) -> Annotations:
+        """The part of `exemplars` for verbs that evoke several frames."""
+        units = [unit for frame in self.frames.values() for unit in frame.units.items()]
+        frames = Counter(lemma for lemma, _ in units)
+        return self._annotations(
+            "lu", [id for lemma, id in units if lemma.endswith(".v") and frames[lemma] > 1]
+        )
+
+    def exemplars_of(self, frames: Iterable[str]) -> Annotations:
+        """The part of `exemplars` for those of `frames` that FrameNet has."""
+        known = [self.frames[name] for name in sorted(set(frames)) if name in self.frames]
+        return self._annotations("lu", [id for frame in known for id in frame.units.values()])
+
+    @cached_property
     def exemplar_texts(self) -> list[str]:
         """The distinct texts of `exemplars`, which are far quicker to read on their own."""
 
         def read() -> list[str]:
-            groups = self._read_each("lu", markup.texts)
+            groups = self._read_each(self._storage.names("lu"), markup.texts)
             return list(dict.fromkeys(text for group in groups for text in group))
 
         return cache.remember("texts.json", self.fingerprint("lu"), read, _save_json, _load_json)
 
-    def _annotations(self, part: str) -> Annotations:
+    def _annotations(self, part: str, units: list[str] | None = None) -> Annotations:
+        """`units` picks lexical units by their ids."""
+
         def read() -> Annotations:
-            groups = self._read_each(part, markup.sentences)
+            wanted = {f"lu/lu{id}.xml" for id in units or ()}
+            names = [name for name in self._storage.names(part) if units is None or name in wanted]
+            groups = self._read_each(names, markup.sentences)
             sentences = [sentence for group, _ in groups for sentence in group]
             return Annotations(sentences, dict(sum((own for _, own in groups), Counter[str]())))
 
-        key = self.fingerprint(part)
+        key = self.fingerprint(part), units
         return cache.remember(f"{part}.json", key, read, _save_annotations, _load_annotations)
 
-    def _read_each(self, part: str, extract: Callable[[bytes, str], Value]) -> list[Value]:
+    def _read_each(self, names: list[str], extract: Callable[[bytes, str], Value]) -> list[Value]:
         def read(name: str) -> Value:
             return extract(self._storage.read(name), str(self.path / name))
 
-        return run_all(read, self._storage.names(part), "Reading FrameNet")
+        return run_all(read, names, "Reading FrameNet")
 
 
 def _save_json(value: object, path: Path) -> None:

@@ -8,10 +8,11 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
+use rand::RngExt;
 use semframe_runtime::CsrView;
 
 use super::gram::Gram;
-use crate::panels::{Lanes, Matrix, Panel, add_product, sum_of_squares, transposed_product};
+use crate::panels::{Lanes, Matrix, PANEL, Panel, add_product, sum_of_squares, transposed_product};
 
 /// The weights of this many inputs fill half of a typical first-level cache.
 const BLOCK: usize = 128;
@@ -94,6 +95,17 @@ impl<'a> Words<'a> {
                         bounds.push(start + inside as u32);
                     }
                 }
+            }
+        }
+    }
+
+    /// Adds to each dense vector a stretch of `noise`, which is at least as long, from a random place.
+    #[inline(always)]
+    pub fn add_noise(&mut self, noise: &[f32], random: &mut impl RngExt) {
+        for word in 0..self.dense.rows {
+            let stretch = &noise[random.random_range(0..=noise.len() - self.dense.columns)..];
+            for (strip, noise) in stretch[..self.dense.columns].chunks(PANEL).enumerate() {
+                self.dense[(word, strip)].0.iter_mut().zip(noise).for_each(|(value, noise)| *value += noise);
             }
         }
     }

@@ -6,6 +6,8 @@
 //! h[t] = σ(x[t]·input + h[t-1]·recurrent + hidden_bias)
 //! y[t] = σ(h[t]·output + output_bias)
 //! ```
+//!
+//! It can also read in both directions: see [`Shape`].
 
 mod gram;
 mod inputs;

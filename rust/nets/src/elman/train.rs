@@ -1,5 +1,7 @@
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
 use semframe_runtime::{Progress, Result, require, simd};
 
 use super::inputs::Words;
@@ -11,8 +13,11 @@ use crate::panels::{Matrix, Panel, sum_of_squares};
 /// `step = momentum * previous step - rate * g / max(1, |g|)`, with one norm over all weights.
 pub struct Schedule<'a> {
     pub order: &'a [usize],
-    pub rate: f32,
+    /// The rate of the first step and of the last. It moves evenly between them.
+    pub rates: [f32; 2],
     pub momentum: f32,
+    /// Random numbers to add to a dense table's vectors, afresh at each step. It may be empty.
+    pub noise: &'a [f32],
 }
 
 /// `targets` has a row of outputs for each token. `progress` advances by one for each step.
@@ -25,6 +30,8 @@ pub fn fit(
     progress: &Progress,
 ) -> Result<()> {
     let mut trainer = Trainer::new(weights, table, sentences, targets, schedule.order)?;
+    let takes_noise = matches!(table, &Table::Dense { width, .. } if width <= schedule.noise.len());
+    require(takes_noise || schedule.noise.is_empty(), "noise can be added only to a dense table")?;
     if let &Table::Sparse(vectors) = table
         && gram::is_faster(vectors, sentences.words, sentences.len(), schedule.order.len())
     {
@@ -121,11 +128,12 @@ impl<'a> Trainer<'a> {
         schedule: &Schedule,
         progress: &Progress,
     ) -> Result<()> {
-        let &Schedule { order, rate, momentum } = schedule;
+        let &Schedule { order, rates, momentum, noise } = schedule;
         let Some(&first) = order.first() else { return Ok(()) };
-        let mut steps = Weights::zeros(weights.shape);
+        let (mut steps, mut random) = (Weights::zeros(weights.shape), Xoshiro256PlusPlus::seed_from_u64(0));
         self.begin(simd, weights, first);
         for (index, &sentence) in order.iter().enumerate() {
+            let rate = rates[0] + (rates[1] - rates[0]) * index as f32 / order.len() as f32;
             let scale = -rate / self.differentiate(simd, weights, sentence).max(1.0);
             let upper = weights.upper_mut().into_iter().zip(steps.upper_mut());
             for ((weights, steps), gradient) in upper.zip(self.gradient.upper()) {
@@ -140,6 +148,9 @@ impl<'a> Trainer<'a> {
             }
             // The next sentence reads each block of weights while its update has it in the cache.
             self.select(weights, order.get(index + 1).copied().unwrap_or(sentence));
+            if !noise.is_empty() {
+                self.words.add_noise(noise, &mut random);
+            }
             for block in self.table.blocks() {
                 for strip in 0..weights.input.strips() {
                     let weights = &mut weights.input.strip_mut(strip)[block.clone()];

@@ -8,12 +8,15 @@ pub struct Shape {
     pub hidden: usize,
     pub outputs: usize,
     pub recurrent: bool,
+    /// The second half of the hidden units reads each sentence from its end. The recurrent
+    /// weights between the halves must be zero, and stay so.
+    pub both_ways: bool,
 }
 
 impl Shape {
     /// Rows and columns of each matrix of [`Weights`], in order.
     fn matrices(self) -> [(usize, usize); 5] {
-        let Self { inputs, hidden, outputs, recurrent } = self;
+        let Self { inputs, hidden, outputs, recurrent, .. } = self;
         let context = if recurrent { hidden } else { 0 };
         [(inputs, hidden), (context, hidden), (1, hidden), (hidden, outputs), (1, outputs)]
     }

@@ -1,0 +1,75 @@
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from semframe.cli import options
+from semframe.cli.options import option
+from semframe.errors import InputError
+
+
+class Task(StrEnum):
+    frames = "frames"
+    verbs = "verbs"
+
+
+def score(
+    gold: Annotated[Path, Argument(help="JSON Lines, or a file or folder in any verb format.")],
+    predicted: Annotated[Path, Argument(help="Any system's output, likewise.")],
+    task: Annotated[
+        Task | None,
+        option("What to score.  [default: frames for JSON Lines that are not a concordance]"),
+    ] = None,
+    frames: Annotated[str | None, option("Score only these frames.", "A,B")] = None,
+    top: Annotated[int, option("How many confusions to list.", "N", min=0)] = 10,
+    as_json: options.Json = False,
+    input_format: options.VerbFormat = None,
+    encoding: options.Encoding = None,
+    framenet: options.FrameNetPath = None,
+) -> None:
+    """Score any system's output: targets, frames and elements, or verbs' patterns.
+
+    Elements that are not Core weigh a half, if FrameNet is on this machine to say which they are.
+    Patterns get B-cubed and micro-F. What is missing from PREDICTED counts against it.
+
+    \b
+    Example:
+      semframe score test.jsonl parsed.jsonl
+      semframe score gold/task2 submission/task2
+    """
+    from semframe.display import scores as display
+    from semframe.formats import jsonl
+    from semframe.formats.framenet.locate import find_framenet
+    from semframe.formats.verbs import read_verb_data
+    from semframe.formats.verbs.data import open_as
+    from semframe.scoring.patterns import score_patterns
+    from semframe.scoring.sentences import is_concordance, score_sentences
+
+    truth = None
+    if task != Task.verbs and gold.is_file():
+        format, lines = open_as(gold, "jsonl" if task else input_format, encoding)
+        truth = list(jsonl.read(gold, lines)) if format == "jsonl" else None
+    if truth is None and task == Task.frames:
+        raise InputError(f"{gold} is not a file of JSON Lines")
+    if truth is None or (task is None and frames is None and is_concordance(truth)):
+        found = score_patterns(
+            gold=read_verb_data(gold, format=input_format, encoding=encoding),
+            predicted=read_verb_data(predicted, format=input_format, encoding=encoding),
+        )
+        if as_json:
+            options.print_json(found.to_json())
+        else:
+            display.print_pattern_scores(found)
+        return
+    release = find_framenet(framenet)
+    scores = score_sentences(
+        gold=truth,
+        predicted=jsonl.read(predicted, open_as(predicted, "jsonl", encoding)[1]),
+        lexicon=release.frames if release else None,
+        frames=None if frames is None else options.comma_separated(frames),
+    )
+    if as_json:
+        options.print_json(scores.to_json(top))
+    else:
+        display.print_sentence_scores(scores, top)

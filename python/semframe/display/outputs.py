@@ -1,0 +1,48 @@
+"""Writing labelled records in any of the output formats, as they come."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TextIO
+
+from semframe.annotation import Sentence
+from semframe.formats import conllu, jsonl, spreadsheet
+from semframe.kernels import Tokenizer
+from semframe.labelling.tokens import Tokens
+
+_BY_SUFFIX = {
+    ".jsonl": "jsonl",
+    ".json": "jsonl",
+    ".csv": "csv",
+    ".html": "html",
+    ".htm": "html",
+    ".conllu": "conllu",
+}
+
+
+def format_of(path: Path | None) -> str:
+    return _BY_SUFFIX.get(path.suffix.lower(), "text") if path else "text"
+
+
+def write(
+    sentences: Iterable[Sentence], format: str, file: TextIO, tokenizer: Tokenizer, language: str
+) -> None:
+    """`tokenizer` and `language` are for CoNLL-U, which has a line for each token."""
+    if format == "jsonl":
+        file.writelines(map(jsonl.to_line, sentences))
+    elif format == "csv":
+        spreadsheet.write_elements(sentences, file)
+    elif format == "html":
+        from semframe.display.page import page
+
+        file.writelines(page(sentences))
+    elif format == "conllu":
+        for number, record in enumerate(sentences, 1):
+            tokens = Tokens([record.text], tokenizer, language)
+            name = "_".join(str(number if record.id is None else record.id).split())
+            file.writelines(conllu.blocks(record, name, tokens.spans, tokens.starts.tolist()))
+    else:
+        from semframe.display.annotated import render
+
+        colour = file.isatty() and not os.environ.get("NO_COLOR")
+        file.writelines(render(sentence, colour=colour) for sentence in sentences)

@@ -1,0 +1,143 @@
+"""Records to label: lines of text, JSON Lines, or the rows of a table.
+
+A faulty record goes to `on_error` with its line number, and reading carries on.
+"""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from semframe.annotation import Sentence
+from semframe.errors import InputError
+from semframe.files import name_of
+from semframe.formats import jsonl
+from semframe.formats.table import TITLE_ROWS, column_name, read_rows
+from semframe.formats.text import (
+    Line,
+    check_text,
+    format_suffix,
+    line_error,
+    raise_error,
+    unchecked_lines,
+)
+
+_BY_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".csv": "csv", ".tsv": "csv"}
+_TEXT_COLUMNS = ("text", "sentence")
+
+
+def open_records(
+    path: Path, format: str | None, encoding: str | None
+) -> tuple[str, Iterator[Line]]:
+    """The format, "text", "jsonl" or "csv", by the extension or the first line, and the lines."""
+    lines = unchecked_lines(path, encoding)
+    head = list(islice(lines, 1))
+    if head and "\0" in head[0][1]:
+        raise line_error(path, 1, "this is binary data, or UTF-16 that needs its --encoding named")
+    format = format or _BY_SUFFIX.get(format_suffix(path))
+    if format is None and head and head[0][1].lstrip().startswith("{"):
+        format = "jsonl" if _is_json(head[0][1]) else None
+    return format or "text", chain(head, lines)
+
+
+def _is_json(line: str) -> bool:
+    try:
+        json.loads(line)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+@dataclass(frozen=True)
+class RecordReader:
+    """A line or row without an id of its own gets `id_prefix` and its line number.
+
+    Attributes:
+        column: The column or key that holds the text. By default "text", or in a table "sentence".
+        given: What JSON Lines must have and keep: "targets", "frames" or nothing.
+    """
+
+    column: str | None = None
+    id_column: str | None = None
+    given: str | None = None
+    id_prefix: str = ""
+    on_error: Callable[[InputError], None] = raise_error
+
+    def read(self, path: Path, format: str, lines: Iterable[Line]) -> Iterator[Sentence]:
+        if format == "jsonl":
+            return jsonl.read(path, lines, self.on_error, self._from_json)
+        if self.given:
+            raise InputError(f"--given needs JSON Lines, and {name_of(path)} is {format}")
+        if format == "csv":
+            return self._rows(path, lines)
+        if self.column or self.id_column:
+            raise InputError(
+                f"{name_of(path)} is plain text, without columns; or pass --input-format csv"
+            )
+        return self._lines(path, lines)
+
+    def _lines(self, path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
+        for number, line in lines:
+            try:
+                check_text(line)
+            except InputError as error:
+                self.on_error(line_error(path, number, str(error)))
+            else:
+                yield Sentence(line, id=f"{self.id_prefix}{number}")
+
+    def _from_json(self, record: Any) -> Sentence:
+        text = jsonl.field(record, self.column or "text", str, required=True)
+        id = jsonl.field(record, self.id_column or "id", str | int, required=bool(self.id_column))
+        if not self.given:
+            document = record.get("document")
+            return Sentence(text, id=id, document=document if isinstance(document, str) else None)
+        sentence = jsonl.from_record({**record, "text": text, "id": id})
+        if self.given == "frames" and any(frame.name is None for frame in sentence.frames or ()):
+            raise InputError('with --given frames, each frame needs a "name"')
+        return sentence
+
+    def _text_column(self, fields: list[str]) -> int | None:
+        return _find(fields, [self.column] if self.column else _TEXT_COLUMNS)
+
+    def _rows(self, path: Path, lines: Iterable[Line]) -> Iterator[Sentence]:
+        rows = read_rows(path, lines, self.on_error, lambda own: self._text_column(own) is not None)
+        above = []
+        for _, header in islice(rows, TITLE_ROWS):
+            if (text := self._text_column(header)) is not None:
+                break
+            above.append(header)
+        else:
+            if not above:
+                return
+            raise _no_column(path, self.column or "text", max(above, key=len), "--column")
+        id = _find(header, [self.id_column or "id"])
+        if id is None and self.id_column:
+            raise _no_column(path, self.id_column, header, "--id-column")
+        for number, fields in rows:
+            if len(fields) <= max(text, id or 0) or "".join(fields[len(header) :]).strip():
+                self.on_error(
+                    line_error(path, number, f"expected {len(header)} fields, not {len(fields)}")
+                )
+            else:
+                yield Sentence(
+                    fields[text], id=f"{self.id_prefix}{number}" if id is None else fields[id]
+                )
+
+
+def _find(header: list[str], wanted: Iterable[str]) -> int | None:
+    names = list(map(column_name, header))
+    for name in wanted:
+        if name in header:
+            return header.index(name)
+        if column_name(name) in names:
+            return names.index(column_name(name))
+    return None
+
+
+def _no_column(path: Path, name: str, header: list[str], option: str) -> InputError:
+    columns = ", ".join(field[:30] for field in header[:20])
+    return InputError(
+        f"{name_of(path)} has no column {name!r}; choose with {option} from: {columns}"
+    )

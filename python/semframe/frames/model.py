@@ -1,0 +1,203 @@
+"""A model of several frames, for labelling new text."""
+
+import logging
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from semframe.annotation import Frame, Sentence
+from semframe.errors import InputError, unknown
+from semframe.frames.decoding import Run, find_elements, find_targets, mean_score
+from semframe.frames.examples import FIRST_ELEMENT, UNIT, AnnotatedText, Examples, is_complete
+from semframe.frames.recognizer import Recipe, Recognizer, network_inputs, train_recognizer
+from semframe.kernels import Elman, Tokenizer, checks
+from semframe.kernels.checks import Floats
+from semframe.labelling import Model
+from semframe.labelling.model import KEPT_WORDS, Stored
+from semframe.labelling.sentences import split_record
+from semframe.labelling.tokens import Tokens
+from semframe.parallel import run_all
+from semframe.vectors.sources import Sources
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(eq=False, repr=False)
+class FrameModel(Model):
+    """An Elman network for each frame."""
+
+    KIND, VERSION = "frames", 1
+
+    recognizers: list[Recognizer]
+
+    def __repr__(self) -> str:
+        return f"<FrameModel of {', '.join(own.frame for own in self.recognizers)}>"
+
+    def _label(self, records: list[Sentence], given: str | None) -> list[Sentence]:
+        tokens = Tokens([record.text for record in records], self.tokenizer, self.language)
+        table = network_inputs(self.vectors, tokens.words)
+
+        def predict(recognizer: Recognizer) -> Floats:
+            return recognizer.network.predict_joined(table, tokens.ids, tokens.starts)
+
+        outputs = run_all(predict, self.recognizers, None, self.threads)
+        if given:
+            return self._complete(records, given, tokens, outputs)
+        found: list[list[Frame]] = [[] for _ in records]
+        for recognizer, own in zip(self.recognizers, outputs, strict=True):
+            targets = find_targets(recognizer, own, tokens)
+            for run, elements in zip(
+                targets, find_elements(recognizer, own, tokens, targets), strict=True
+            ):
+                span, lemma = (
+                    tokens.span_and_text(*run)[0],
+                    recognizer.lemmas.get(tokens.phrase(*run)),
+                )
+                frame = Frame(recognizer.frame, (span,), lemma, tuple(elements), _score(own, run))
+                found[tokens.records[run.first]].append(frame)
+        return [
+            Sentence(
+                record.text,
+                tuple(sorted(frames, key=lambda frame: frame.target)),
+                record.id,
+                record.document,
+            )
+            for record, frames in zip(records, found, strict=True)
+        ]
+
+    def _complete(
+        self, records: list[Sentence], given: str, tokens: Tokens, outputs: list[Floats]
+    ) -> list[Sentence]:
+        """A frame that the model lacks comes back as it was given, without elements."""
+        frames = [
+            [
+                Frame(own.name if given == "frames" else None, own.target, own.lemma)
+                for own in record.frames or ()
+            ]
+            for record in records
+        ]
+        chosen: dict[int, list[tuple[list[Frame], int, Run]]] = {}
+        for number, own in enumerate(frames):
+            for place, frame in enumerate(own):
+                run = Run(*tokens.covering(number, frame.target[0]))
+                if run.first < run.end and (candidates := self._candidates(frame)):
+                    scores = [_score(outputs[index], run) for index in candidates]
+                    chosen.setdefault(candidates[int(np.argmax(scores))], []).append(
+                        (own, place, run)
+                    )
+        for index, targets in chosen.items():
+            recognizer, runs = self.recognizers[index], [run for _, _, run in targets]
+            found = find_elements(recognizer, outputs[index], tokens, runs)
+            for (own, place, run), elements in zip(targets, found, strict=True):
+                score = _score(outputs[index], run)
+                own[place] = replace(
+                    own[place], name=recognizer.frame, elements=tuple(elements), score=score
+                )
+        return [
+            replace(record, frames=tuple(own)) for record, own in zip(records, frames, strict=True)
+        ]
+
+    def _candidates(self, frame: Frame) -> list[int]:
+        numbered = list(enumerate(self.recognizers))
+        if frame.name is not None:
+            return [index for index, own in numbered if own.frame == frame.name]
+        with_lemma = [
+            index for index, own in numbered if frame.lemma and frame.lemma in own.lemmas.values()
+        ]
+        return with_lemma or [index for index, _ in numbered]
+
+    def _parts(self) -> Stored:
+        settings = [
+            {
+                "frame": own.frame,
+                "elements": own.elements,
+                "lemmas": own.lemmas,
+                "thresholds": [own.target_threshold, own.element_threshold],
+                "hidden": own.network.hidden,
+                "both_ways": own.network.both_ways,
+            }
+            for own in self.recognizers
+        ]
+        return list(zip(settings, (own.network.weights for own in self.recognizers), strict=True))
+
+    @classmethod
+    def _from_parts(cls, parts: Stored, **shared: Any) -> Self:
+        recognizers = []
+        for own, weights in parts:
+            outputs = FIRST_ELEMENT + len(own["elements"])
+            network = Elman(
+                shared["vectors"].dim, outputs, own["hidden"], both_ways=own["both_ways"]
+            )
+            network.weights = checks.floats("weights", weights, network.weights.shape)
+            recognizers.append(
+                Recognizer(
+                    own["frame"], own["elements"], own["lemmas"], network, *own["thresholds"]
+                )
+            )
+        return cls(recognizers, **shared)
+
+
+def _score(outputs: Floats, run: Run) -> float:
+    return mean_score(outputs[run.first : run.end, UNIT].tolist())
+
+
+def train_frames(
+    sentences: Iterable[Sentence],
+    *,
+    frames: Sequence[str] | None = None,
+    sources: Sources | None = None,
+    recipe: Recipe | None = None,
+    tokenizer: Tokenizer | None = None,
+    language: str = "en",
+    limit: int = KEPT_WORDS,
+    seed: int = 0,
+) -> FrameModel:
+    """Trains a network for each of `frames`, by default all that `sentences` have.
+
+    Args:
+        sentences: Those with `frames=()` are counterexamples. What is unknown is not trained on.
+        language: A code such as "de", for splitting text into sentences.
+        limit: The model keeps this many of the first vectors, and those of the training words.
+    """
+    sources, recipe, tokenizer = sources or Sources(), recipe or Recipe(), tokenizer or Tokenizer()
+    checks.whole("seed", seed, 0)
+    annotated = [
+        own
+        for record in sentences
+        if record.frames is not None
+        for own in split_record(record, language)
+    ]
+    if not any(map(is_complete, annotated)):
+        raise InputError(
+            "no sentence is fully annotated, so nothing shows which words evoke no frame; "
+            'training needs some with "frames" and without "partial"'
+        )
+    text = AnnotatedText(annotated, tokenizer, range(1, checks.LARGEST))
+    examples = [
+        _examples(text, frame)
+        for frame in dict.fromkeys(text.instances if frames is None else frames)
+    ]
+    if not examples:
+        raise InputError("there is no frame to train")
+    vectors = sources.dense(text.tokens)[0].trimmed(checks.whole("limit", limit), text.words)
+    table = network_inputs(vectors, text.words)
+
+    def train(own: Examples) -> Recognizer:
+        return train_recognizer(table, own, recipe, seed + zlib.crc32(own.frame.encode()))
+
+    recognizers = run_all(train, examples, "Training", sources.threads)
+    return FrameModel(recognizers, vectors=vectors, tokenizer=tokenizer, language=language)
+
+
+def _examples(text: AnnotatedText, frame: str) -> Examples:
+    if frame not in text.instances:
+        raise unknown("frame in this data", frame, text.instances)
+    examples = text.examples(frame)
+    if not examples.sentences:
+        raise InputError(f"the sentences with {frame} hold no words")
+    if not examples.counterexamples:
+        logger.warning(f'Every sentence has {frame}. For open text, add some with "frames": [].')
+    return examples

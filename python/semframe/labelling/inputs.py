@@ -1,0 +1,61 @@
+"""From the files that a user names to a model's labels for their records."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+
+from semframe import files
+from semframe.annotation import Sentence
+from semframe.formats.records import RecordReader, open_records
+from semframe.formats.text import Line
+from semframe.formats.verbs import concordance, data
+from semframe.labelling.model import Model
+
+
+def is_live(path: Path) -> bool:
+    """Whether more of it may come only after a wait, as from a pipe or a keyboard."""
+    return path == files.STDIN or not path.is_file()
+
+
+def parse_files(
+    model: Model, paths: list[Path], reader: RecordReader, format: str | None, encoding: str | None
+) -> Iterator[Sentence]:
+    """`format` is "text", "jsonl", "csv" or a verb format. By default each file tells."""
+    for path in paths:
+        own, lines = open_records(path, format, encoding)
+        if (
+            not (format or reader.column or is_live(path))
+            and own != "jsonl"
+            and model.KIND == "verbs"
+        ):
+            own, lines = _as_verb_format(path, own, lines)
+        if own in ("text", "jsonl", "csv"):
+            prefix = f"{files.name_of(path)}:" if len(paths) > 1 else ""
+            records = replace(reader, id_prefix=prefix).read(path, own, lines)
+            yield from model.parse_many(records, given=reader.given, live=is_live(path))
+        else:
+            sentences = data.read_sentences(path, own, lines, on_error=reader.on_error)
+            yield from model.parse_many(sentences, given="targets")
+
+
+def _as_verb_format(
+    path: Path, otherwise: str, lines: Iterator[Line]
+) -> tuple[str, Iterator[Line]]:
+    """To a model of verbs, lines that mark their verb are more than text."""
+    head = list(islice(lines, data.SNIFFED_LINES))
+    format = data.format_of(path, head)
+    if format in ("key", "clust") or (
+        format == "concordance" and not concordance.is_one(path, head)
+    ):
+        format = otherwise
+    return format, chain(head, lines)
+
+
+def least_certain_first(sentences: Iterable[Sentence]) -> list[Sentence]:
+    """By each record's lowest score. Those without any come last."""
+
+    def certainty(sentence: Sentence) -> float:
+        return min((own.score for own in sentence.frames or () if own.score is not None), default=2)
+
+    return sorted(sentences, key=certainty)

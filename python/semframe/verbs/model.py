@@ -1,0 +1,199 @@
+"""A model of several verbs' patterns, for labelling concordance lines and running text."""
+
+import logging
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from semframe.annotation import Frame, Sentence
+from semframe.errors import InputError
+from semframe.formats.verbs import Instance, VerbData, english, verb_name
+from semframe.kernels import FNN, checks
+from semframe.labelling import Model
+from semframe.labelling.model import KEPT_WORDS, Stored
+from semframe.labelling.tokens import Tokens
+from semframe.parallel import run_all
+from semframe.vectors.sources import Sources
+from semframe.verbs import classifier, splits
+from semframe.verbs.classifier import Classifier
+from semframe.verbs.contexts import TOKENIZER, Contexts, tokens_of
+from semframe.verbs.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`windows` are those of the paper's network, and None for `best`."""
+
+    classifier: Classifier
+    forms: list[str]
+    windows: tuple[int, int] | None
+
+
+@dataclass(eq=False, repr=False)
+class VerbModel(Model):
+    """A classifier for each verb. A label's score is its probability."""
+
+    KIND, VERSION = "verbs", 1
+
+    verbs: dict[str, Entry]
+
+    def __repr__(self) -> str:
+        return f"<VerbModel of {len(self.verbs):,} verb(s)>"
+
+    @cached_property
+    def _verb_of_form(self) -> dict[str, str]:
+        """Of two verbs with one form, that whose lemma it is wins, then that which was seen so."""
+        seen = {form: verb for verb, entry in self.verbs.items() for form in entry.forms}
+        inflected = {
+            form: verb
+            for verb in self.verbs
+            if self.language == "en"
+            for form in english.forms_of(verb)
+        }
+        return inflected | seen | {verb: verb for verb in self.verbs}
+
+    def _label(self, records: list[Sentence], given: str | None) -> list[Sentence]:
+        if given == "frames":
+            raise InputError("a model of verbs finds no elements; give it only the targets")
+        found = self._given(records) if given else self._find(records)
+        by_verb: dict[str, list[int]] = {}
+        for index, (_, frame, _) in enumerate(found):
+            by_verb.setdefault(verb_name(frame.lemma or ""), []).append(index)
+        labelled = [frame for _, frame, _ in found]
+        for verb in by_verb.keys() & self.verbs.keys():
+            entry, indices = self.verbs[verb], by_verb[verb]
+            contexts = Contexts.of([found[index][2] for index in indices], self.vectors)
+            probabilities = entry.classifier.network.probabilities(
+                classifier.inputs(contexts, entry.windows)
+            )
+            for index, own in zip(indices, probabilities, strict=True):
+                pattern = entry.classifier.patterns[own.argmax()]
+                labelled[index] = replace(
+                    labelled[index], name=pattern, score=round(float(own.max()), 4)
+                )
+        for verb in by_verb.keys() - self.verbs.keys() - self._missed:
+            self._missed.add(verb)
+            logger.warning(f"The model has no verb {verb!r}, so its lines get no pattern.")
+        frames: list[list[Frame]] = [[] for _ in records]
+        for (record, _, _), frame in zip(found, labelled, strict=True):
+            frames[record].append(frame)
+        return [
+            replace(record, frames=tuple(own), partial=True)
+            for record, own in zip(records, frames, strict=True)
+        ]
+
+    @cached_property
+    def _missed(self) -> set[str]:
+        return set()
+
+    def _given(self, records: list[Sentence]) -> list[tuple[int, Frame, Instance]]:
+        """For each target, its record's number, its frame so far, and its context."""
+        found = []
+        for number, record in enumerate(records):
+            for frame in record.frames or ():
+                instance = Instance(record, frame)
+                # A missing lemma is the form itself, and one guessed from a few lines may be too.
+                lemma = (
+                    frame.lemma
+                    if frame.lemma and instance.verb in self.verbs
+                    else self._verb_of_form.get(instance.verb, instance.verb)
+                )
+                found.append((number, Frame(None, frame.target, lemma), instance))
+        return found
+
+    def _find(self, records: list[Sentence]) -> list[tuple[int, Frame, Instance]]:
+        tokens = Tokens([record.text for record in records], self.tokenizer, self.language)
+        is_form = np.array([word in self._verb_of_form for word in tokens.words], bool)
+        found = []
+        for token in np.flatnonzero(is_form[tokens.ids]).tolist():
+            first, end = tokens.starts[tokens.sentences[token] :][:2].tolist()
+            form, previous = (
+                tokens.phrase(token, token + 1),
+                tokens.phrase(max(first, token - 1), token),
+            )
+            if self.language != "en" or english.may_be_verb(form, previous):
+                (start, stop), _ = tokens.span_and_text(token, token + 1)
+                (offset, _), text = tokens.span_and_text(first, end)
+                context = Instance(Sentence(text), Frame(None, ((start - offset, stop - offset),)))
+                found.append(
+                    (
+                        tokens.records[token],
+                        Frame(None, ((start, stop),), self._verb_of_form[form]),
+                        context,
+                    )
+                )
+        return found
+
+    def _parts(self) -> Stored:
+        parts = []
+        for verb, entry in self.verbs.items():
+            network = entry.classifier.network
+            shape = {"inputs": network.inputs, "hidden": network.hidden, "mix": network.mix}
+            own = {"verb": verb, "patterns": entry.classifier.patterns, "forms": entry.forms}
+            parts.append(({**own, "windows": entry.windows, "network": shape}, network.weights))
+        return parts
+
+    @classmethod
+    def _from_parts(cls, parts: Stored, **shared: Any) -> Self:
+        verbs = {}
+        for own, weights in parts:
+            network = FNN(classes=len(own["patterns"]), **own["network"])
+            network.weights = checks.floats("weights", weights, network.weights.shape)
+            windows = own["windows"] and tuple(own["windows"])
+            verbs[own["verb"]] = Entry(Classifier(own["patterns"], network), own["forms"], windows)
+        return cls(verbs, **shared)
+
+
+def train_verbs(
+    data: VerbData,
+    *,
+    sources: Sources | None = None,
+    settings: Settings | None = None,
+    language: str = "en",
+    limit: int = KEPT_WORDS,
+    seed: int = 0,
+) -> VerbModel:
+    """Trains a classifier for each verb, on its distinct tagged lines.
+
+    Args:
+        settings: Those of the paper's network. Without them, the classifiers are `best`.
+        language: For splitting running text into sentences. English verbs are found in all
+            their forms, and others in those that the training lines have.
+        limit: The model keeps this many of the first vectors, and those of the training words.
+    """
+    sources, left_out = sources or Sources(), Counter(data.left_out)
+    lines = {
+        verb: splits.distinct(splits.tagged(own, left_out), left_out)
+        for verb, own in sorted(data.verbs.items())
+    }
+    lines = {verb: own for verb, own in lines.items() if own}
+    if not lines:
+        raise InputError("the data has no tagged lines; if the answers are in a key, pass --key")
+    logger.info(splits.left_out_text(left_out))
+    everything = [instance for own in lines.values() for instance in own]
+    words = list(dict.fromkeys(word for instance in everything for word in tokens_of(instance)))
+    vectors = sources.dense(map(tokens_of, everything))[0].trimmed(
+        checks.whole("limit", limit), words
+    )
+    windows = (settings.left, settings.right) if settings else None
+
+    def train(instances: list[Instance]) -> Entry:
+        x = classifier.inputs(Contexts.of(instances, vectors), windows)
+        forms = (TOKENIZER.words(instance.parts[1]) for instance in instances)
+        trained = classifier.train(
+            x, [instance.answers[0] for instance in instances], settings, seed
+        )
+        return Entry(trained, sorted({own[0] for own in forms if len(own) == 1}), windows)
+
+    entries = run_all(train, list(lines.values()), "Training", sources.threads)
+    return VerbModel(
+        dict(zip(lines, entries, strict=True)),
+        vectors=vectors,
+        tokenizer=TOKENIZER,
+        language=language,
+    )
