@@ -10,8 +10,9 @@ from hypothesis import HealthCheck, settings
 
 import semframe
 from semframe.formats.framenet import locate
+from semframe.frames import Recipe, train_frames
 from semframe.kernels import choose_simd_level, simd_levels
-from tests.small_framenet import write_release
+from tests.small_framenet import small_vectors, write_release
 
 settings.register_profile(
     "quick",
@@ -107,3 +108,17 @@ class Command:
 @pytest.fixture
 def cli():
     return Command()
+
+
+@pytest.fixture(scope="session")
+def frame_model(release, tmp_path_factory):
+    """The path of a model of the small release's two frames."""
+    folder = tmp_path_factory.mktemp("model")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SEMFRAME_CACHE", str(folder))
+        sentences = semframe.load_framenet(release).full_text.sentences
+    sources = semframe.Sources(vectors=small_vectors())
+    train_frames(sentences, sources=sources, recipe=Recipe(steps=3000)).save(
+        folder / "frames.model"
+    )
+    return folder / "frames.model"

@@ -3,6 +3,11 @@
 from itertools import product
 from xml.sax.saxutils import escape
 
+import numpy as np
+
+from semframe import Vectors
+from semframe.kernels import Tokenizer
+
 NAMESPACE = 'xmlns="http://framenet.icsi.berkeley.edu"'
 PEOPLE = ["The farmer", "A teacher", "The doctor", "My sister", "Our neighbour", "The old man"]
 THINGS = ["a bike", "the house", "some bread", "a red car"]
@@ -61,7 +66,11 @@ def write_release(folder, documents=None):
             clauses = enumerate(product(PEOPLE, verbs, things), 100 * number)
             own = (clause(*parts, frame, number=count) for count, parts in clauses)
             files[f"fulltext/{frame}_stories.xml"] = document(*own)
-        elements = "".join(f'<FE name="{name}" coreType="Core"/>' for name in (first, second))
+        elements = (
+            "<definition>&lt;def-root&gt;A &lt;fen&gt;thing&lt;/fen&gt; happens.</definition>"
+            f'<FE name="{first}" coreType="Core"/><FE name="{second}" coreType="Peripheral"/>'
+            f'<lexUnit name="{lemma}" ID="{number}"/>'
+        )
         files[f"frame/{frame}.xml"] = f'<frame {NAMESPACE} name="{frame}">{elements}</frame>'
         example = clause("Tom & Ann", verbs[0], things[0], frame, named=False)
         files[f"lu/lu{number}.xml"] = (
@@ -80,3 +89,8 @@ def raw_text():
     verbs = [verb for own in FRAMES.values() for verb in own[0]]
     clauses = product(PEOPLE, verbs, [*THINGS, *PLACES])
     return "".join(f"{who} {verb} {what}, didn't they.\n" for who, verb, what in clauses)
+
+
+def small_vectors():
+    words = sorted(set(Tokenizer().words(raw_text())))
+    return Vectors(words, np.random.default_rng(0).normal(size=(len(words), 40)).astype("f"))

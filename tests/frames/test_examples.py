@@ -42,6 +42,17 @@ def test_repeated_long_and_unannotated_sentences_are_left_out():
     assert found.figures == (1, 3, 3)
 
 
+def test_what_is_not_annotated_is_unknown_and_no_counterexample():
+    found = examples(
+        Sentence(TEXT, (BUYING,), partial=True),
+        Sentence("He bought it", (Frame("Buy", ((3, 9),)),)),
+        Sentence("Only partly annotated", (OTHER,), partial=True),
+    )
+    assert found.unknown[0].tolist() == [[other, 0, 0, 0] for other in (1, 0, 1, 1)]
+    assert found.unknown[1].tolist() == [[0, 1, 1, 1]] * 3
+    assert found.counterexamples == []
+
+
 def test_scores_go_by_token():
     targets = np.array([[1, 0, 0, 0], [0, 1, 1, 0], [0, 1, 1, 0], [0, 1, 0, 1], [0, 1, 0, 1]], "f")
     # A hit, a hit, two elements at once, an element without the switch, the switch alone.

@@ -26,6 +26,15 @@ def test_every_representation_learns_a_simple_frame(run):
             assert result.score("frame").f > 0.9, result.representation
 
 
+def test_training_for_open_text_flags_less_in_other_sentences(release):
+    settings, sources = Settings(seeds=1, open_text=True), Sources(framenet=release)
+    paper_s, own = run_frames(
+        "ppmi", frames=["Arriving"], settings=settings, sources=sources
+    ).results
+    assert own.representation == "ppmi (open)"
+    assert own.score("open_elements").f > max(0.95, paper_s.score("open_elements").f + 0.1)
+
+
 def test_saved_counts_and_their_corpus_give_the_same_result(run, write):
     corpus = write("corpus.txt", raw_text())
     direct = run(corpus=corpus)

@@ -17,11 +17,13 @@ def forward(net, weights, x):
     ends = np.cumsum([layer.size for layer in net.layers.values()])
     parts = zip(np.split(weights, ends[:-1]), net.layers.values(), strict=True)
     inputs, recurrent, bias, output, output_bias = (part.reshape(own.shape) for part, own in parts)
-    hidden, outputs = np.full(net.hidden, 0.5), []
-    for vector in x:
-        hidden = logistic(vector @ inputs + bias[0] + (hidden @ recurrent if net.recurrent else 0))
-        outputs.append(logistic(hidden @ output + output_bias[0]))
-    return np.reshape(outputs, (len(x), net.outputs))
+    hidden = np.zeros((len(x), bias.size))
+    for half, order in enumerate([range(len(x)), reversed(range(len(x)))][: 1 + net.both_ways]):
+        own, state = slice(half * net.hidden, (half + 1) * net.hidden), np.full(net.hidden, 0.5)
+        for time in order:
+            context = state @ recurrent[own, own] if net.recurrent else 0
+            hidden[time, own] = state = logistic(x[time] @ inputs[:, own] + bias[0, own] + context)
+    return logistic(hidden @ output + output_bias)
 
 
 def loss(net, weights, x, targets):
@@ -47,10 +49,13 @@ LAYOUTS = pytest.mark.parametrize("layout", [np.asarray, scipy.sparse.csr_array]
     outputs=st.integers(1, 40),
     length=st.integers(0, 9),
     recurrent=st.booleans(),
+    both_ways=st.booleans(),
 )
-def test_outputs_equal_numpy(simd_level, layout, inputs, hidden, outputs, length, recurrent):
+def test_outputs_equal_numpy(
+    simd_level, layout, inputs, hidden, outputs, length, recurrent, both_ways
+):
     table, sentence, _ = make(inputs, outputs, length=length)
-    net = Elman(inputs, outputs, hidden, recurrent=recurrent)
+    net = Elman(inputs, outputs, hidden, recurrent=recurrent, both_ways=both_ways)
     sentences = [sentence, sentence[::-1]]
     for own, found in zip(sentences, net.predict(layout(table), sentences), strict=True):
         expected = forward(net, net.weights.astype(float), table[own])
@@ -58,11 +63,13 @@ def test_outputs_equal_numpy(simd_level, layout, inputs, hidden, outputs, length
 
 
 @LAYOUTS
-@pytest.mark.parametrize("recurrent", [True, False])
+@pytest.mark.parametrize(("recurrent", "both_ways"), [(True, False), (False, False), (True, True)])
 @pytest.mark.parametrize(("hidden", "outputs"), [(25, 4), (3, 1), (37, 35)])
-def test_gradient_matches_finite_differences(simd_level, layout, recurrent, hidden, outputs):
+def test_gradient_matches_finite_differences(
+    simd_level, layout, recurrent, both_ways, hidden, outputs
+):
     table, sentence, targets = make(outputs=outputs)
-    net = Elman(300, outputs, hidden, recurrent=recurrent)
+    net = Elman(300, outputs, hidden, recurrent=recurrent, both_ways=both_ways)
     gradient, weights = net.gradient(layout(table), sentence, targets), net.weights.astype(float)
     random, start = np.random.default_rng(0), 0
     for layer in net.layers.values():
@@ -110,6 +117,33 @@ def test_only_a_recurrent_network_learns_the_word_before():
 
     assert accuracy(True) > 0.99
     assert accuracy(False) < 0.85
+
+
+def test_only_reading_both_ways_learns_the_word_after():
+    sentences = np.random.default_rng(0).integers(4, size=(100, 8))
+    targets = (np.roll(sentences, -1, axis=1) == 0)[..., None]
+    targets[:, -1] = False
+    for both_ways in (True, False):
+        net = Elman(4, 1, both_ways=both_ways).fit(np.eye(4), sentences, targets)
+        accuracy = np.mean((np.array(net.predict(np.eye(4), sentences)) > 0.5) == targets)
+        assert (accuracy > 0.99) == both_ways
+
+
+def test_masked_targets_add_nothing_to_the_gradient():
+    table, sentence, targets = make()
+    net, unknown = Elman(300, 4), np.random.default_rng(0).random(targets.shape) < 0.5
+    as_predicted = np.where(unknown, net.predict(table, [sentence])[0], targets)
+    masked = net.gradient(table, sentence, np.ma.array(targets, mask=unknown))
+    np.testing.assert_allclose(masked, net.gradient(table, sentence, as_predicted), atol=1e-6)
+
+
+def test_noise_reaches_the_inputs_of_a_dense_table_only():
+    zeros, data = np.zeros((1, 40)), ([[0]], [[[1]]])
+    start = Elman(40, 1).layers["input"]
+    assert np.array_equal(Elman(40, 1).fit(zeros, *data, steps=5).layers["input"], start)
+    assert (Elman(40, 1).fit(zeros, *data, steps=5, noise=1).layers["input"] != start).mean() > 0.9
+    with pytest.raises(InputError, match="dense"):
+        Elman(40, 1).fit(scipy.sparse.csr_array(zeros), *data, noise=1)
 
 
 def test_the_seed_fixes_the_result():

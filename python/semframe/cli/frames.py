@@ -7,14 +7,15 @@ from semframe.cli.options import option
 
 def run_frames(
     representation: Annotated[
-        str,
+        str | None,
         option(
             "1hot, log, ppmi, rnd-ppmi, cbow, skipgram, rnd-skipgram, 1hot+ppmi, 1hot+skipgram, "
-            "all of those nine, linear, or several with commas between.",
+            "all of those nine, linear, or several with commas between.  "
+            "[default: ppmi, unless --vectors is given]",
             "NAME",
             "--repr",
         ),
-    ] = "ppmi",
+    ] = None,
     frames: Annotated[
         str | None, option("Frames to learn.  [default: the paper's 12]", "A,B")
     ] = None,
@@ -78,7 +79,7 @@ def run_frames(
         shift=shift,
     )
     experiment = semframe.frames.run_frames(
-        representation,
+        representation or ([] if vectors else "ppmi"),
         frames=None if frames is None else options.comma_separated(frames),
         settings=settings,
         sources=Sources(

@@ -39,7 +39,8 @@ def read_rows(
             "\t;,", key=lambda own: (_header_fit(sample, own, is_header), _evenness(sample, own))
         )
     # Outside spreadsheets' files, a quote in a tab-separated file is text.
-    if separator == "\t" and _regularity(_tab_rows(sample)) >= _regularity(_csv_rows(sample, "\t")):
+    has_tabs = separator == "\t" and any("\t" in line for line in sample)
+    if has_tabs and _regularity(_tab_rows(sample)) >= _regularity(_csv_rows(sample, "\t")):
         rows = _tab_rows(chain(sample, lines))
     else:
         rows = _csv_rows(chain(sample, lines), separator)

@@ -24,11 +24,13 @@ class Examples:
     """One frame's sentences, and the fully annotated sentences in which it does not occur.
 
     Attributes:
+        words: The vocabulary, of which sentences hold positions.
         targets: Where the annotation does not say, these are 0 and `unknown` is true.
         lemmas: For the words of each target, with spaces between, its lemma if that is known.
     """
 
     frame: str
+    words: list[str]
     elements: list[str]
     sentences: list[Words]
     targets: list[Floats]
@@ -106,6 +108,7 @@ class AnnotatedText:
         labels = [self._label(sentence, frame, elements, lemmas) for _, sentence in found]
         return Examples(
             frame,
+            self.words,
             elements,
             [words for words, _ in found],
             [targets for targets, _ in labels],

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,9 +28,6 @@ from semframe.vectors import representations
 from semframe.vectors.background import PRESPLIT
 from semframe.vectors.sources import Sources
 from semframe.vectors.word_vectors import Vectors
-
-if TYPE_CHECKING:
-    from semframe.kernels.sparse import Table
 
 OPEN_TEXT = " (open)"
 FOLDS = 2
@@ -70,6 +67,8 @@ def run_frames(
     own = [tables.add_file(path) for path in as_paths(vectors)]
     for name in chosen:
         tables.table(name)
+    if not chosen and not own:
+        raise InputError("no representation was chosen")
     conditions = [replace(settings, open_text=False), *([settings] if settings.open_text else [])]
     results = [
         _run(name, tables, examples, each, threads)
@@ -128,7 +127,7 @@ def _run(
     )
 
 
-def _train_and_test(table: Table, settings: Settings, trial: _Trial) -> NDArray[np.float64]:
+def _train_and_test(table: Any, settings: Settings, trial: _Trial) -> NDArray[np.float64]:
     examples = trial.examples
     # Seeding by name keeps a frame's result the same whichever others are run.
     random = np.random.default_rng([trial.seed, zlib.crc32(examples.frame.encode())])
@@ -137,7 +136,9 @@ def _train_and_test(table: Table, settings: Settings, trial: _Trial) -> NDArray[
     words, starts = joined([*test.sentences, *test.counterexamples])
     if settings.open_text:
         recognizer = train_recognizer(table, training, Recipe(), seed)
-        outputs = recognizer.decide(recognizer.network.predict_joined(table, words, starts), starts)
+        outputs = recognizer.decide(
+            recognizer.outputs(table, examples.words, words, starts), starts
+        )
     else:
         network = Elman(
             table.shape[1],

@@ -41,7 +41,7 @@ class FrameModel(Model):
         table = network_inputs(self.vectors, tokens.words)
 
         def predict(recognizer: Recognizer) -> Floats:
-            return recognizer.network.predict_joined(table, tokens.ids, tokens.starts)
+            return recognizer.outputs(table, tokens.words, tokens.ids, tokens.starts)
 
         outputs = run_all(predict, self.recognizers, None, self.threads)
         if given:
@@ -115,6 +115,7 @@ class FrameModel(Model):
                 "frame": own.frame,
                 "elements": own.elements,
                 "lemmas": own.lemmas,
+                "history": own.history,
                 "thresholds": [own.target_threshold, own.element_threshold],
                 "hidden": own.network.hidden,
                 "both_ways": own.network.both_ways,
@@ -134,7 +135,12 @@ class FrameModel(Model):
             network.weights = checks.floats("weights", weights, network.weights.shape)
             recognizers.append(
                 Recognizer(
-                    own["frame"], own["elements"], own["lemmas"], network, *own["thresholds"]
+                    own["frame"],
+                    own["elements"],
+                    own["lemmas"],
+                    network,
+                    own["history"],
+                    *own["thresholds"],
                 )
             )
         return cls(recognizers, **shared)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,12 +56,34 @@ def joined(sentences: Sequence[Words]) -> tuple[Words, Words]:
 
 @dataclass(frozen=True)
 class Recognizer:
+    """A frame's network, and what turns its outputs into labels.
+
+    Attributes:
+        history: How often a word was a target in training, and how often it occurred, for the
+            words that were targets or that the network takes for them.
+    """
+
     frame: str
     elements: list[str]
     lemmas: dict[str, str | None]
     network: Elman
+    history: dict[str, list[int]]
     target_threshold: float = 0.5
     element_threshold: float = 0.5
+
+    def outputs(self, table: Floats, words: list[str], ids: Words, starts: Words) -> Floats:
+        """The network's outputs for the tokens `ids`, which are positions in `words` and `table`.
+
+        A target's score is the mean of the network's and the word's share of targets in training,
+        since the network saw few counterexamples and blurs similar words.
+        """
+        outputs = self.network.predict_joined(table, ids, starts)
+        counts = np.zeros((len(words), 2), np.float32)
+        known = [row for row, word in enumerate(words) if word in self.history]
+        counts[known] = np.reshape([self.history[words[row]] for row in known], (-1, 2))
+        (hits, occurrences), own = counts[ids].T, outputs[:, UNIT]
+        outputs[:, UNIT] = (own + (hits + own) / (occurrences + 1)) / 2
+        return outputs
 
     def element_numbers(self, outputs: Floats) -> NDArray[np.intp]:
         """For each token, its likeliest element if that is likely enough, or else -1."""
@@ -83,38 +104,75 @@ class Recognizer:
         return decided
 
 
-def train_recognizer(table: Any, examples: Examples, recipe: Recipe, seed: int) -> Recognizer:
+def train_recognizer(table: Floats, examples: Examples, recipe: Recipe, seed: int) -> Recognizer:
     """Trains on all examples, with thresholds from networks that each left a third of them out."""
     random = np.random.default_rng(seed)
-    network = _fit(table, examples, recipe, random)
-    recognizer = Recognizer(examples.frame, examples.elements, examples.lemmas, network)
+    recognizer = _train(table, examples, recipe, random)
     if len(examples.sentences) < _THRESHOLD_FOLDS:
         return recognizer
 
-    outputs, sentences, targets, unknown = [], [], [], []
-    for training, held_out in examples.folds(_THRESHOLD_FOLDS, random):
-        own = [*held_out.sentences, *held_out.counterexamples]
-        outputs.append(_fit(table, training, recipe, random).predict_joined(table, *joined(own)))
-        nothing = np.zeros((sum(map(len, held_out.counterexamples)), examples.outputs), bool)
-        sentences += own
-        targets += [*held_out.targets, nothing]
-        unknown += [*held_out.unknown, nothing]
-    found, starts = np.concatenate(outputs), joined(sentences)[1]
-    truth, is_known = np.concatenate(targets), ~np.concatenate(unknown)
-    for measure, name in enumerate(("target_threshold", "element_threshold")):
-        trials = [replace(recognizer, **{name: float(own)}) for own in _THRESHOLDS]  # type: ignore[arg-type]
-        counts = (tally(trial.decide(found, starts) * is_known, truth)[measure] for trial in trials)
-        recognizer = trials[_peak([Score.from_counts(*own).f for own in counts])]
-    return recognizer
+    held_out = []
+    for training, rest in examples.folds(_THRESHOLD_FOLDS, random):
+        ids, starts, targets, is_known = _flat(rest)
+        outputs = _train(table, training, recipe, random).outputs(
+            table, examples.words, ids, starts
+        )
+        held_out.append((outputs, starts, targets, is_known))
+
+    def best(trials: list[Recognizer], measure: int) -> Recognizer:
+        counts = [
+            np.sum(
+                [
+                    tally(trial.decide(outputs, starts) * is_known, targets)[measure]
+                    for outputs, starts, targets, is_known in held_out
+                ],
+                axis=0,
+            )
+            for trial in trials
+        ]
+        return trials[_peak([Score.from_counts(*own).f for own in counts])]
+
+    recognizer = best(
+        [replace(recognizer, target_threshold=own) for own in _THRESHOLDS.tolist()], 0
+    )
+    return best([replace(recognizer, element_threshold=own) for own in _THRESHOLDS.tolist()], 1)
 
 
 def _peak(scores: list[float]) -> int:
     """Few examples make a jagged curve, so it is smoothed. Where it is flat, the middle wins."""
     smooth = np.convolve(np.pad(scores, 2, "edge"), [1, 2, 3, 2, 1], "valid") / 9
-    return int(np.argmax(smooth - 0.02 * np.abs(_THRESHOLDS - 0.5)))
+    return int(np.argmax(smooth - 0.05 * np.abs(_THRESHOLDS - 0.5)))
 
 
-def _fit(table: Any, examples: Examples, recipe: Recipe, random: np.random.Generator) -> Elman:
+def _train(
+    table: Floats, examples: Examples, recipe: Recipe, random: np.random.Generator
+) -> Recognizer:
+    network = _fit(table, examples, recipe, random)
+    ids, starts, targets, is_known = _flat(examples)
+    flagged = network.predict_joined(table, ids, starts)[:, UNIT] >= _THRESHOLDS[0]
+    hits, occurrences, flags = (
+        np.bincount(ids, own, len(table)) for own in (targets[:, UNIT], is_known[:, UNIT], flagged)
+    )
+    history = {
+        examples.words[row]: [int(hits[row]), int(occurrences[row])]
+        for row in np.flatnonzero(hits + flags)
+    }
+    return Recognizer(examples.frame, examples.elements, examples.lemmas, network, history)
+
+
+def _flat(examples: Examples) -> tuple[Words, Words, Floats, NDArray[np.bool_]]:
+    """All tokens and the sentences' starts, the targets, and which of those are known."""
+    ids, starts = joined([*examples.sentences, *examples.counterexamples])
+    nothing = np.zeros((sum(map(len, examples.counterexamples)), examples.outputs), bool)
+    return (
+        ids,
+        starts,
+        np.concatenate([*examples.targets, nothing]),
+        ~np.concatenate([*examples.unknown, nothing]),
+    )
+
+
+def _fit(table: Floats, examples: Examples, recipe: Recipe, random: np.random.Generator) -> Elman:
     others = examples.counterexamples
     own_steps = round(recipe.steps / (1 + recipe.counterexamples)) if others else recipe.steps
     own = np.resize(random.permutation(len(examples.sentences)), own_steps)

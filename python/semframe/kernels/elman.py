@@ -202,7 +202,9 @@ class Elman:
             raise InputError(f"targets must lie from 0 to 1, not {flat.min()} to {flat.max()}")
         if any(map(np.ma.isMaskedArray, targets)):
             # Rust takes a negative target for an unknown one.
-            flat[np.concatenate([np.ma.getmaskarray(own) for own in targets]).ravel()] = -1
+            flat[
+                np.concatenate([np.ma.getmaskarray(np.asanyarray(own)) for own in targets]).ravel()
+            ] = -1
         return flat
 
 

@@ -59,7 +59,10 @@ pub fn watched_with<T: Send>(
                 match receiver.recv_timeout(Duration::from_millis(50)) {
                     Ok(result) => return result.map_err(to_python),
                     Err(RecvTimeoutError::Timeout) => {
-                        Python::attach(poll).inspect_err(|_| progress.cancel())?
+                        // A daemon thread may still be here while Python shuts down.
+                        Python::try_attach(poll)
+                            .unwrap_or(Ok(()))
+                            .inspect_err(|_| progress.cancel())?
                     }
                     // The kernel panicked, and leaving the scope passes that on.
                     Err(RecvTimeoutError::Disconnected) => return Err(to_python(Error::Cancelled)),

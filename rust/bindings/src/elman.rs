@@ -53,8 +53,15 @@ pub fn elman_fit<'py>(
     report: Report,
 ) -> PyResult<Array<'py, f32>> {
     let (mut weights, table, sentences) = job.parts()?;
-    let (targets, schedule) =
-        (targets.as_slice()?, Schedule { order: order.as_slice()?, rates: step.0, momentum: step.1, noise: noise.as_slice()? });
+    let (targets, schedule) = (
+        targets.as_slice()?,
+        Schedule {
+            order: order.as_slice()?,
+            rates: step.0,
+            momentum: step.1,
+            noise: noise.as_slice()?,
+        },
+    );
     watched(py, report, |progress| {
         elman::fit(&mut weights, &table, sentences, targets, &schedule, progress)
     })?;

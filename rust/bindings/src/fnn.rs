@@ -18,7 +18,8 @@ pub struct Fnn<'py> {
 impl Fnn<'_> {
     fn network(&self) -> PyResult<Network> {
         let &Self { inputs, hidden, classes, mix, .. } = self;
-        Network::from_flat(Shape { inputs, hidden, classes, mix }, self.weights.as_slice()?).map_err(to_python)
+        Network::from_flat(Shape { inputs, hidden, classes, mix }, self.weights.as_slice()?)
+            .map_err(to_python)
     }
 }
 
@@ -40,7 +41,12 @@ pub fn fnn_fit<'py>(
 }
 
 #[pyfunction]
-pub fn fnn_probabilities<'py>(py: Python<'py>, net: Fnn, x: PyReadonlyArray2<f32>) -> PyResult<Array<'py, f32>> {
+pub fn fnn_probabilities<'py>(
+    py: Python<'py>,
+    net: Fnn,
+    x: PyReadonlyArray2<f32>,
+) -> PyResult<Array<'py, f32>> {
     let (mut network, x) = (net.network()?, x.as_slice()?);
-    Ok(watched(py, None, |progress| fnn::probabilities(&mut network, x, progress))?.into_pyarray(py))
+    Ok(watched(py, None, |progress| fnn::probabilities(&mut network, x, progress))?
+        .into_pyarray(py))
 }

@@ -27,15 +27,15 @@ mod _native {
     #[pymodule_export]
     use crate::elman::{elman_fit, elman_gradient, elman_predict};
     #[pymodule_export]
+    use crate::fnn::{fnn_fit, fnn_probabilities};
+    #[pymodule_export]
+    use crate::scoring::{bcubed, bcubed_overlapping};
+    #[pymodule_export]
     use crate::sparse::{column_totals, ppmi};
     #[pymodule_export]
     use crate::text::{TextReader, tokenize, words};
     #[pymodule_export]
     use crate::vectors::{read_vectors, sparse_product, text_rows, train_word2vec};
-    #[pymodule_export]
-    use crate::fnn::{fnn_fit, fnn_probabilities};
-    #[pymodule_export]
-    use crate::scoring::{bcubed, bcubed_overlapping};
 
     #[pyfunction]
     fn simd_levels() -> Vec<&'static str> {

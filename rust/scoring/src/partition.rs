@@ -18,7 +18,8 @@ pub fn bcubed(gold: &[i64], predicted: &[i64]) -> Result<Scores> {
     )?;
     let (gold, predicted) = (Labels::of(gold), Labels::of(predicted));
     let is_small = gold.count.saturating_mul(predicted.count) <= gold.values.len();
-    let (precision, recall) = if is_small { by_table(&gold, &predicted) } else { by_sorting(&gold, &predicted) };
+    let (precision, recall) =
+        if is_small { by_table(&gold, &predicted) } else { by_sorting(&gold, &predicted) };
     let items = gold.values.len() as f64;
     Ok(Scores { precision: precision / items, recall: recall / items })
 }
@@ -96,7 +97,8 @@ struct Labels<'a> {
 impl<'a> Labels<'a> {
     fn of(labels: &'a [i64]) -> Self {
         let widen = |(least, most): (i64, i64), &label: &i64| (least.min(label), most.max(label));
-        let (least, most) = dispatch!(simd::level(), _ => labels.iter().fold((i64::MAX, i64::MIN), widen));
+        let (least, most) =
+            dispatch!(simd::level(), _ => labels.iter().fold((i64::MAX, i64::MIN), widen));
         if most.abs_diff(least) < labels.len() as u64 {
             return Self { values: labels.into(), least, count: (most - least) as usize + 1 };
         }

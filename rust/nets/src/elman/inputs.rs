@@ -105,7 +105,11 @@ impl<'a> Words<'a> {
         for word in 0..self.dense.rows {
             let stretch = &noise[random.random_range(0..=noise.len() - self.dense.columns)..];
             for (strip, noise) in stretch[..self.dense.columns].chunks(PANEL).enumerate() {
-                self.dense[(word, strip)].0.iter_mut().zip(noise).for_each(|(value, noise)| *value += noise);
+                self.dense[(word, strip)]
+                    .0
+                    .iter_mut()
+                    .zip(noise)
+                    .for_each(|(value, noise)| *value += noise);
             }
         }
     }

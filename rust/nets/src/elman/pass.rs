@@ -45,8 +45,11 @@ impl Pass {
         turn(simd, shape, hidden);
         for step in 0..tokens.len() {
             for strip in 0..hidden.strips() {
-                let net = hidden[(step, strip)].load(simd).plus(weights.recurrent.times_row(simd, context, step, strip));
-                let active = net.logistic().first_then(hidden.strip_width(strip), Lanes::zero(simd));
+                let net = hidden[(step, strip)]
+                    .load(simd)
+                    .plus(weights.recurrent.times_row(simd, context, step, strip));
+                let active =
+                    net.logistic().first_then(hidden.strip_width(strip), Lanes::zero(simd));
                 hidden[(step, strip)].store(active);
                 context[(step + 1, strip)].store(active);
             }
@@ -143,7 +146,11 @@ fn keep_halves_apart<S: Simd>(simd: S, recurrent: &mut Matrix) {
         let forward = half.saturating_sub(strip * PANEL);
         for (source, panel) in recurrent.strip_mut(strip).iter_mut().enumerate() {
             let lanes = panel.load(simd);
-            panel.store(if source < half { lanes.first_then(forward, zero) } else { zero.first_then(forward, lanes) });
+            panel.store(if source < half {
+                lanes.first_then(forward, zero)
+            } else {
+                zero.first_then(forward, lanes)
+            });
         }
     }
 }

@@ -130,7 +130,8 @@ impl<'a> Trainer<'a> {
     ) -> Result<()> {
         let &Schedule { order, rates, momentum, noise } = schedule;
         let Some(&first) = order.first() else { return Ok(()) };
-        let (mut steps, mut random) = (Weights::zeros(weights.shape), Xoshiro256PlusPlus::seed_from_u64(0));
+        let (mut steps, mut random) =
+            (Weights::zeros(weights.shape), Xoshiro256PlusPlus::seed_from_u64(0));
         self.begin(simd, weights, first);
         for (index, &sentence) in order.iter().enumerate() {
             let rate = rates[0] + (rates[1] - rates[0]) * index as f32 / order.len() as f32;

@@ -25,15 +25,24 @@ pub struct Schedule {
 }
 
 /// `x` has a row for each of `truths`. Returns how many epochs it took.
-pub fn fit(network: &mut Network, x: &[f32], truths: &[u32], schedule: &Schedule, progress: &Progress) -> Result<usize> {
+pub fn fit(
+    network: &mut Network,
+    x: &[f32],
+    truths: &[u32],
+    schedule: &Schedule,
+    progress: &Progress,
+) -> Result<usize> {
     let &Schedule { max_epochs, batch_size, rates, l2, .. } = schedule;
     let Shape { inputs, classes, .. } = network.shape;
     require(
-        batch_size > 0 && x.len() == truths.len() * inputs && truths.iter().all(|&truth| (truth as usize) < classes),
+        batch_size > 0
+            && x.len() == truths.len() * inputs
+            && truths.iter().all(|&truth| (truth as usize) < classes),
         "the training data does not fit the network",
     )?;
     let (x, level) = (Rows::from_row_major(x, truths.len(), inputs), simd::level());
-    let (mut order, mut random) = (Vec::from_iter(0..x.count), Xoshiro256PlusPlus::seed_from_u64(schedule.seed));
+    let (mut order, mut random) =
+        (Vec::from_iter(0..x.count), Xoshiro256PlusPlus::seed_from_u64(schedule.seed));
     let (mut batch, mut batch_truths) = (Vec::new(), Vec::new());
     for epoch in 0..max_epochs {
         let rate = rates[0] + (rates[1] - rates[0]) * epoch as f32 / (max_epochs - 1).max(1) as f32;
@@ -58,15 +67,24 @@ pub fn fit(network: &mut Network, x: &[f32], truths: &[u32], schedule: &Schedule
 }
 
 /// Stops at the first error, which is likeliest among the examples that were trained on first.
-fn is_fitted(level: Level, network: &mut Network, x: &Rows, truths: &[u32], order: &[usize]) -> bool {
+fn is_fitted(
+    level: Level,
+    network: &mut Network,
+    x: &Rows,
+    truths: &[u32],
+    order: &[usize],
+) -> bool {
     order.chunks(EXAMPLES_AT_ONCE).all(|examples| {
         let batch = Vec::from_iter(examples.iter().map(|&example| x.row(example)));
         dispatch!(level, simd => network.forward(simd, &batch));
-        network.probabilities.chunks(network.shape.classes).zip(examples).all(|(probabilities, &example)| {
-            // As in predicting, the first of equal classes wins.
-            let (earlier, later) = probabilities.split_at(truths[example] as usize);
-            earlier.iter().all(|&other| other < later[0]) && later.iter().all(|&other| other <= later[0])
-        })
+        network.probabilities.chunks(network.shape.classes).zip(examples).all(
+            |(probabilities, &example)| {
+                // As in predicting, the first of equal classes wins.
+                let (earlier, later) = probabilities.split_at(truths[example] as usize);
+                earlier.iter().all(|&other| other < later[0])
+                    && later.iter().all(|&other| other <= later[0])
+            },
+        )
     })
 }
 

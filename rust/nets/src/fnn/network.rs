@@ -35,7 +35,8 @@ impl Network {
     /// leaves unused.
     pub fn from_flat(mut shape: Shape, mut values: &[f32]) -> Result<Self> {
         let Shape { inputs, classes, mix, .. } = shape;
-        let (direct_rows, outputs) = (if mix < 1.0 { classes } else { 0 }, if mix > 0.0 { classes } else { 0 });
+        let (direct_rows, outputs) =
+            (if mix < 1.0 { classes } else { 0 }, if mix > 0.0 { classes } else { 0 });
         shape.hidden = if mix > 0.0 { shape.hidden } else { 0 };
         let (hidden, rows) = (shape.hidden, direct_rows.saturating_add(shape.hidden));
         let sizes = [rows.saturating_mul(inputs), hidden, outputs.saturating_mul(hidden), outputs];
@@ -46,7 +47,8 @@ impl Network {
                 && sizes.into_iter().fold(0, usize::saturating_add) == values.len(),
             "the weights do not fit the network's shape",
         )?;
-        let [first, hidden_bias, output, output_bias] = sizes.map(|size| values.split_off(..size).unwrap_or_default());
+        let [first, hidden_bias, output, output_bias] =
+            sizes.map(|size| values.split_off(..size).unwrap_or_default());
         let (sums, active, active_rows, probabilities) = Default::default();
         Ok(Self {
             shape,
@@ -81,15 +83,24 @@ impl Network {
                 self.active.extend(nets.map(|(sum, bias)| (sum + bias).tanh()));
             }
             self.active_rows.assign(&self.active, batch.len(), hidden);
-            let active = Vec::from_iter((0..batch.len()).map(|example| self.active_rows.row(example)));
+            let active =
+                Vec::from_iter((0..batch.len()).map(|example| self.active_rows.row(example)));
             self.output.dots(simd, &active, &mut self.probabilities);
         } else {
             self.probabilities.clear();
             self.probabilities.resize(batch.len() * classes, 0.0);
         }
-        for (scores, sums) in self.probabilities.chunks_mut(classes).zip(self.sums.chunks(self.first.count)) {
-            scores.iter_mut().zip(&self.output_bias).for_each(|(score, bias)| *score = mix * (*score + bias));
-            scores.iter_mut().zip(&sums[..self.direct_rows]).for_each(|(score, sum)| *score += (1.0 - mix) * sum);
+        for (scores, sums) in
+            self.probabilities.chunks_mut(classes).zip(self.sums.chunks(self.first.count))
+        {
+            scores
+                .iter_mut()
+                .zip(&self.output_bias)
+                .for_each(|(score, bias)| *score = mix * (*score + bias));
+            scores
+                .iter_mut()
+                .zip(&sums[..self.direct_rows])
+                .for_each(|(score, sum)| *score += (1.0 - mix) * sum);
             softmax(scores);
         }
     }
@@ -98,14 +109,25 @@ impl Network {
     /// after [`Self::forward`]. With `e = (probabilities - truth) / batch size`, the derivatives are
     /// `(1 - λ) e` by `V x`, `λ e` by `U h + b`, and `(1 - h²) ⊙ Uᵀ λ e` by `W x + d`.
     #[simd]
-    pub(super) fn step<S: Simd>(&mut self, simd: S, batch: &[&[Line]], truths: &[u32], rate: f32, l2: f32) {
+    pub(super) fn step<S: Simd>(
+        &mut self,
+        simd: S,
+        batch: &[&[Line]],
+        truths: &[u32],
+        rate: f32,
+        l2: f32,
+    ) {
         let Shape { hidden, classes, mix, .. } = self.shape;
         let (keep, scale) = (1.0 - 2.0 * rate * l2, -rate / batch.len() as f32);
-        let examples = self.probabilities.chunks_mut(classes).zip(self.sums.chunks_mut(self.first.count));
+        let examples =
+            self.probabilities.chunks_mut(classes).zip(self.sums.chunks_mut(self.first.count));
         for (example, (errors, steps)) in examples.enumerate() {
             errors[truths[example] as usize] -= 1.0;
             let (direct_steps, hidden_steps) = steps.split_at_mut(self.direct_rows);
-            direct_steps.iter_mut().zip(&*errors).for_each(|(step, error)| *step = (1.0 - mix) * scale * error);
+            direct_steps
+                .iter_mut()
+                .zip(&*errors)
+                .for_each(|(step, error)| *step = (1.0 - mix) * scale * error);
             if hidden == 0 {
                 continue;
             }
@@ -113,7 +135,10 @@ impl Network {
             for (class, error) in errors.iter_mut().enumerate() {
                 *error *= mix * scale;
                 self.output_bias[class] += *error;
-                hidden_steps.iter_mut().zip(self.output.values(class)).for_each(|(step, weight)| *step += *error * weight);
+                hidden_steps
+                    .iter_mut()
+                    .zip(self.output.values(class))
+                    .for_each(|(step, weight)| *step += *error * weight);
             }
             let units = self.active[example * hidden..].iter().zip(&mut self.hidden_bias);
             for (step, (active, bias)) in hidden_steps.iter_mut().zip(units) {
@@ -122,7 +147,8 @@ impl Network {
             }
         }
         if hidden > 0 {
-            let active = Vec::from_iter((0..batch.len()).map(|example| self.active_rows.row(example)));
+            let active =
+                Vec::from_iter((0..batch.len()).map(|example| self.active_rows.row(example)));
             self.output.update(simd, &active, &self.probabilities, keep);
         }
         self.first.update(simd, batch, &self.sums, keep);

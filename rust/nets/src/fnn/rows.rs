@@ -38,7 +38,8 @@ impl Rows {
             let (whole, rest) = values[row * width..][..width].as_chunks();
             self.lines.extend(whole.iter().map(|&values| Line(values)));
             if !rest.is_empty() {
-                self.lines.push(Line(std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(0.0))));
+                self.lines
+                    .push(Line(std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(0.0))));
             }
         }
     }
@@ -68,7 +69,8 @@ impl Rows {
                 for unit in (0..self.count).step_by(2) {
                     let units = 2.min(self.count - unit);
                     let (first, last) = (self.row(unit), self.row(unit + units - 1));
-                    let found = dots(simd, x, [&first[start..][..length], &last[start..][..length]]);
+                    let found =
+                        dots(simd, x, [&first[start..][..length], &last[start..][..length]]);
                     for (example, found) in (group * GROUP..).zip(&found[..examples.len()]) {
                         let sums = &mut sums[example * self.count + unit..][..units];
                         sums.iter_mut().zip(found).for_each(|(sum, part)| *sum += part);
@@ -94,7 +96,13 @@ impl Rows {
                     let (first, second) = rows.split_at_mut(self.stride);
                     let first = &mut first[start..][..length];
                     match second.get_mut(start..start + length) {
-                        Some(second) => update(simd, x, [first, second], [scales_of(2 * pair), scales_of(2 * pair + 1)], keep),
+                        Some(second) => update(
+                            simd,
+                            x,
+                            [first, second],
+                            [scales_of(2 * pair), scales_of(2 * pair + 1)],
+                            keep,
+                        ),
                         None => update(simd, x, [first], [scales_of(2 * pair)], keep),
                     }
                 }
@@ -139,7 +147,13 @@ fn dots<S: Simd>(simd: S, x: [&[Line]; GROUP], weights: [&[Line]; 2]) -> [[f32; 
 }
 
 #[inline(always)]
-fn update<S: Simd, const N: usize>(simd: S, x: [&[Line]; GROUP], rows: [&mut [Line]; N], scales: [[f32; GROUP]; N], keep: f32) {
+fn update<S: Simd, const N: usize>(
+    simd: S,
+    x: [&[Line]; GROUP],
+    rows: [&mut [Line]; N],
+    scales: [[f32; GROUP]; N],
+    keep: f32,
+) {
     for line in 0..x[0].len() {
         for part in 0..LINE / S::f32s::LEN {
             let (lane, mut weights) = (part * S::f32s::LEN, [S::f32s::splat(simd, 0.0); N]);
