@@ -32,10 +32,11 @@ def run_all(
 ) -> list[Result]:
     """`work`'s results in the order of `jobs`, under one progress bar if it has a description."""
     results = []
-    pool = ThreadPoolExecutor(thread_count(threads))
+    workers = thread_count(threads)
+    pool = ThreadPoolExecutor(workers)
     try:
         with progress.task(description, len(jobs)) as report:
-            for result in pool.map(work, jobs):
+            for result in pool.map(work, jobs) if workers > 1 else map(work, jobs):
                 results.append(result)
                 report(len(results))
     finally:

@@ -26,13 +26,8 @@ def test_words_of_a_topic_end_up_together(simd_level, corpus, model, settings):
         assert {word for word, _ in vectors.similar(topic[0], top=7)} == set(topic[1:])
 
 
-def test_threads_pool_what_they_learn(write):
-    """Each topic fills whole blocks, so each thread sees only some."""
-    random = np.random.default_rng(0)
-    text = "\n".join(" ".join(random.choice(topic, 100_000)) for topic in TOPICS)
-    vectors = predict_vectors(
-        write("corpus.txt", text), dim=16, epochs=1, subsample=0.01, threads=3
-    )
+def test_several_threads_learn_from_several_blocks(corpus):
+    vectors = predict_vectors([corpus] * 9, dim=21, epochs=2, subsample=0, min_count=10, threads=3)
     for topic in TOPICS:
         assert {word for word, _ in vectors.similar(topic[0], top=7)} == set(topic[1:])
 

@@ -24,13 +24,14 @@ class Examples:
     """One frame's sentences, and the fully annotated sentences in which it does not occur.
 
     Attributes:
-        words: The vocabulary, of which sentences hold positions.
+        words: The vocabulary, of which sentences hold positions, their `rows`.
         targets: Where the annotation does not say, these are 0 and `unknown` is true.
         lemmas: For the words of each target, with spaces between, its lemma if that is known.
     """
 
     frame: str
     words: list[str]
+    rows: dict[str, int]
     elements: list[str]
     sentences: list[Words]
     targets: list[Floats]
@@ -88,7 +89,7 @@ class AnnotatedText:
         for sentence, words in zip(sentences, self.tokens, strict=True):
             if sentence.frames is not None and len(words) in lengths:
                 copies.setdefault(tuple(words), []).append(sentence)
-        rows = {word: row for row, word in enumerate(self.words)}
+        rows = self._rows = {word: row for row, word in enumerate(self.words)}
         self._distinct = [
             (
                 np.array([rows[word] for word in words]),
@@ -109,6 +110,7 @@ class AnnotatedText:
         return Examples(
             frame,
             self.words,
+            self._rows,
             elements,
             [words for words, _ in found],
             [targets for targets, _ in labels],

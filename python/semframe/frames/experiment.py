@@ -136,9 +136,7 @@ def _train_and_test(table: Any, settings: Settings, trial: _Trial) -> NDArray[np
     words, starts = joined([*test.sentences, *test.counterexamples])
     if settings.open_text:
         recognizer = train_recognizer(table, training, Recipe(), seed)
-        outputs = recognizer.decide(
-            recognizer.outputs(table, examples.words, words, starts), starts
-        )
+        outputs = recognizer.decide(recognizer.outputs(table, examples.rows, words, starts), starts)
     else:
         network = Elman(
             table.shape[1],

@@ -24,6 +24,9 @@ from semframe.vectors.sources import Sources
 
 logger = logging.getLogger(__name__)
 
+# A batch with fewer distinct words is not worth starting threads for.
+_FEW_WORDS = 200
+
 
 @dataclass(eq=False, repr=False)
 class FrameModel(Model):
@@ -41,9 +44,11 @@ class FrameModel(Model):
         table = network_inputs(self.vectors, tokens.words)
 
         def predict(recognizer: Recognizer) -> Floats:
-            return recognizer.outputs(table, tokens.words, tokens.ids, tokens.starts)
+            return recognizer.outputs(table, tokens.rows, tokens.ids, tokens.starts)
 
-        outputs = run_all(predict, self.recognizers, None, self.threads)
+        outputs = run_all(
+            predict, self.recognizers, None, self.threads if len(table) > _FEW_WORDS else 1
+        )
         if given:
             return self._complete(records, given, tokens, outputs)
         found: list[list[Frame]] = [[] for _ in records]

@@ -1,6 +1,6 @@
 """One frame's network, trained for open text, in which most sentences lack the frame."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -71,16 +71,16 @@ class Recognizer:
     target_threshold: float = 0.5
     element_threshold: float = 0.5
 
-    def outputs(self, table: Floats, words: list[str], ids: Words, starts: Words) -> Floats:
-        """The network's outputs for the tokens `ids`, which are positions in `words` and `table`.
+    def outputs(self, table: Floats, rows: Mapping[str, int], ids: Words, starts: Words) -> Floats:
+        """The network's outputs for the tokens `ids`, which are the words' `rows` in `table`.
 
         A target's score is the mean of the network's and the word's share of targets in training,
         since the network saw few counterexamples and blurs similar words.
         """
         outputs = self.network.predict_joined(table, ids, starts)
-        counts = np.zeros((len(words), 2), np.float32)
-        known = [row for row, word in enumerate(words) if word in self.history]
-        counts[known] = np.reshape([self.history[words[row]] for row in known], (-1, 2))
+        counts = np.zeros((len(table), 2), np.float32)
+        for word in self.history.keys() & rows.keys():
+            counts[rows[word]] = self.history[word]
         (hits, occurrences), own = counts[ids].T, outputs[:, UNIT]
         outputs[:, UNIT] = (own + (hits + own) / (occurrences + 1)) / 2
         return outputs
@@ -114,9 +114,7 @@ def train_recognizer(table: Floats, examples: Examples, recipe: Recipe, seed: in
     held_out = []
     for training, rest in examples.folds(_THRESHOLD_FOLDS, random):
         ids, starts, targets, is_known = _flat(rest)
-        outputs = _train(table, training, recipe, random).outputs(
-            table, examples.words, ids, starts
-        )
+        outputs = _train(table, training, recipe, random).outputs(table, examples.rows, ids, starts)
         held_out.append((outputs, starts, targets, is_known))
 
     def best(trials: list[Recognizer], measure: int) -> Recognizer:

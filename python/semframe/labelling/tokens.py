@@ -20,6 +20,7 @@ class Tokens:
 
     Attributes:
         words: The distinct tokens.
+        rows: The position of each among them.
         ids: Each token's position in `words`.
         spans: Each token's place in its own text.
         records: Each token's text, by number.
@@ -43,7 +44,7 @@ class Tokens:
             self.spans += spans
             self.records += [record] * len(words)
             self._firsts.append(len(self.spans))
-        self.words = list(numbers)
+        self.words, self.rows = list(numbers), dict(numbers)
         self.ids = np.array(self._ids, np.int64)
         self.starts = np.array([*starts, len(self.spans)], np.int64)
         self.sentences = np.repeat(np.arange(len(starts)), np.diff(self.starts))

@@ -1,6 +1,7 @@
 use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use semframe_nets::elman::{self, Schedule, Sentences, Shape, Table, Weights};
+use semframe_runtime::Progress;
 
 use crate::call::{Report, detached, to_python, watched};
 use crate::sparse::{Array, SparseIn};
@@ -83,6 +84,13 @@ pub fn elman_gradient<'py>(
 #[pyfunction]
 pub fn elman_predict<'py>(py: Python<'py>, job: Job) -> PyResult<Array<'py, f32>> {
     let (weights, table, sentences) = job.parts()?;
-    Ok(watched(py, None, |progress| elman::predict(&weights, &table, sentences, progress))?
-        .into_pyarray(py))
+    let predict = |progress: &Progress| elman::predict(&weights, &table, sentences, progress);
+    // A few sentences are done before a thread to watch them would have started.
+    let is_short = job.words.len() < 1000;
+    let outputs = if is_short {
+        detached(py, || predict(&Progress::default()))
+    } else {
+        watched(py, None, predict)
+    };
+    Ok(outputs?.into_pyarray(py))
 }

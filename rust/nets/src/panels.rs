@@ -1,6 +1,6 @@
 //! Matrices for networks with a few dozen units, where a row's sums can stay in registers.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
@@ -240,7 +240,7 @@ impl Matrix {
         }
     }
 
-    /// One strip of `vectors[row] · self`.
+    /// One strip of `vectors[row] · self`, from the strips `parts` of `vectors`.
     #[inline(always)]
     pub fn times_row<S: Simd>(
         &self,
@@ -248,11 +248,14 @@ impl Matrix {
         vectors: &Self,
         row: usize,
         strip: usize,
+        parts: Range<usize>,
     ) -> Lanes<S> {
         // Two sums halve the chain of additions that wait for each other. The odd one out meets
         // the zeros that pad `self` to an even height.
         let mut sums = [Lanes::zero(simd); 2];
-        for (part, panels) in self.strip(strip).chunks(PANEL).enumerate() {
+        for (part, panels) in
+            self.strip(strip).chunks(PANEL).enumerate().take(parts.end).skip(parts.start)
+        {
             let scales = vectors[(row, part)].0.as_chunks::<2>().0;
             for (scales, panels) in scales.iter().zip(panels.as_chunks::<2>().0) {
                 sums[0] = sums[0].plus_scaled(scales[0], panels[0].load(simd));

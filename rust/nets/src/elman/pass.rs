@@ -1,5 +1,7 @@
 //! One sentence forward and backward, above the input layer.
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 use fearless_simd_macros::simd;
 
@@ -45,9 +47,13 @@ impl Pass {
         turn(simd, shape, hidden);
         for step in 0..tokens.len() {
             for strip in 0..hidden.strips() {
-                let net = hidden[(step, strip)]
-                    .load(simd)
-                    .plus(weights.recurrent.times_row(simd, context, step, strip));
+                let net = hidden[(step, strip)].load(simd).plus(weights.recurrent.times_row(
+                    simd,
+                    context,
+                    step,
+                    strip,
+                    linked(shape, strip),
+                ));
                 let active =
                     net.logistic().first_then(hidden.strip_width(strip), Lanes::zero(simd));
                 hidden[(step, strip)].store(active);
@@ -107,7 +113,13 @@ impl Pass {
             for strip in 0..hidden.strips() {
                 let mut error = hidden_errors[(step, strip)].load(simd);
                 if weights.shape.recurrent && step + 1 < tokens.len() {
-                    error = error.plus(transposed.times_row(simd, hidden_errors, step + 1, strip));
+                    error = error.plus(transposed.times_row(
+                        simd,
+                        hidden_errors,
+                        step + 1,
+                        strip,
+                        linked(weights.shape, strip),
+                    ));
                 }
                 let active = context[(step + 1, strip)].load(simd);
                 hidden_errors[(step, strip)].store(error.times_slope(active));
@@ -128,6 +140,17 @@ impl Pass {
         transposed_product(simd, &mut gradient.output, hidden, output_errors);
         sum_rows(simd, &mut gradient.output_bias, output_errors);
         sum_rows(simd, &mut gradient.hidden_bias, hidden_errors);
+    }
+}
+
+/// The strips of hidden units that have recurrent weights to or from those of `strip`.
+#[inline(always)]
+fn linked(shape: Shape, strip: usize) -> Range<usize> {
+    let (half, all) = (shape.hidden / 2, shape.hidden.div_ceil(PANEL));
+    match shape.both_ways {
+        true if (strip + 1) * PANEL <= half => 0..half.div_ceil(PANEL),
+        true if strip * PANEL >= half => half / PANEL..all,
+        _ => 0..all,
     }
 }
 

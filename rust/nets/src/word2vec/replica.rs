@@ -79,3 +79,30 @@ impl<'a> Replica<'a> {
         self.uses_left[word as usize] = self.copies.uses;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::dispatch;
+
+    use super::*;
+
+    #[test]
+    fn each_thread_s_changes_reach_the_shared_row_once() {
+        let shared = SharedMatrix::zeros(1, 3).unwrap();
+        shared.fill_row(0, || 1.0);
+        let copies = [(); 2].map(|()| Copies::new(1, 3, 2).unwrap());
+        let [mut first, mut second] = copies.each_ref().map(|own| Replica::new(&shared, own));
+        dispatch!(semframe_runtime::simd::level(), simd => {
+            first.exchange_all(simd);
+            second.exchange_all(simd);
+            copies[0].own.fill_row(0, || 3.0);
+            copies[1].own.fill_row(0, || 11.0);
+            (0..=BLIND_USES).for_each(|_| first.note_use(simd, 0));
+            second.exchange_all(simd);
+            first.exchange_all(simd);
+        });
+        for matrix in [&shared, &copies[0].own, &copies[1].own] {
+            assert_eq!(Vec::from_iter(matrix.values(0)), [13.0; 3]);
+        }
+    }
+}
