@@ -2,7 +2,9 @@
 
 import errno
 import hashlib
+import io
 import os
+import re
 import shutil
 import sys
 import uuid
@@ -18,7 +20,12 @@ STDIN = Path("-")
 
 
 def as_paths(paths: StrPath | Iterable[StrPath]) -> list[Path]:
-    return [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    is_one = isinstance(paths, str | os.PathLike | io.IOBase) or not isinstance(paths, Iterable)
+    given: list[object] = [paths] if is_one else list(paths)  # type: ignore[arg-type]
+    found = [Path(path) for path in given if isinstance(path, str | os.PathLike)]
+    if len(found) < len(given) or any("\n" in str(path) for path in found):
+        raise InputError("expected the paths of files or folders, and not their contents")
+    return found
 
 
 def name_of(path: StrPath) -> str:
@@ -26,7 +33,7 @@ def name_of(path: StrPath) -> str:
 
 
 def files_in(path: Path) -> list[Path]:
-    """The file itself, or all under the folder, in order and without hidden ones."""
+    """The file itself, or all under the folder, in order and without hidden ones or our own."""
     if path == STDIN:
         return [path]
     if not path.is_dir():
@@ -35,7 +42,7 @@ def files_in(path: Path) -> list[Path]:
     found = []
     for entry in sorted(path.iterdir()):
         leads_back = entry.is_symlink() and path.resolve().is_relative_to(entry.resolve())
-        if not entry.name.startswith(".") and not leads_back:
+        if not (entry.name.startswith(".") or entry.suffix == ".npz" or leads_back):
             found += files_in(entry)
     return found
 
@@ -79,6 +86,20 @@ def check_output(path: Path, inputs: Iterable[Path | None] = ()) -> None:
         raise NotADirectoryError(errno.ENOTDIR, os.strerror(errno.ENOTDIR), str(existing))
     if not os.access(existing, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(existing))
+
+
+def check_replaceable(path: Path, kind: str, start: bytes) -> None:
+    """Refuses to put `kind` in the place of a file whose first bytes do not match `start`.
+
+    A forgotten name, as in `-o chapter*.txt`, would otherwise cost the user a text.
+    """
+    if path.is_file() and path.suffix.lower() not in (".npz", ".bin", ".model"):
+        with path.open("rb") as file:
+            head = file.read(64)
+        if head and not re.match(start, head, re.DOTALL):
+            raise InputError(
+                f"{path} exists and does not hold {kind}; remove it or choose another name"
+            )
 
 
 @contextmanager

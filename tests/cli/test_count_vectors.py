@@ -15,9 +15,14 @@ TEXT = "The cat sat.\nThe dog didn't.\n"
 
 def test_a_pipe_counts_as_a_file_does_into_the_default_place(cli, write):
     outcome = cli("count-vectors", "-", stdin=gzip.compress(TEXT.encode()))
-    assert "9 tokens: 7 words by 7 contexts" in outcome.out
+    assert "9 tokens: 7 words by 7 contexts" in outcome.err
     expected = count_vectors(write("corpus.txt", TEXT))
     assert (load_counts("vectors/counts.npz").matrix != expected.matrix).nnz == 0
+
+
+def test_the_working_folder_can_be_counted_twice(cli, write):
+    write("corpus.txt", TEXT)
+    assert cli("count-vectors", ".").err == cli("count-vectors", ".").err
 
 
 def test_options_reach_the_counts(cli, write):
@@ -44,6 +49,7 @@ def test_options_reach_the_counts(cli, write):
         (["a.txt", "-o", "a.txt"], "a.txt is an input"),
         (["folder", "-o", "folder/b.txt"], "b.txt is an input"),
         (["a.txt", "-o", "a.txt/counts.npz"], "Not a directory"),
+        (["folder", "-o", "a.txt"], "does not hold counts"),
         (["a.txt", "-o", "vectors"], "vectors is a folder"),
     ],
 )

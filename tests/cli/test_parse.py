@@ -28,7 +28,7 @@ def test_framenet_is_exported_trained_on_parsed_and_scored(cli, release):
         trained = cli(
             "train", "frames", *data, "-o", "m", "--vectors", "vectors.txt", "--steps", 2000
         )
-        assert "2 frame(s)" in trained.out
+        assert "2 frame(s)" in trained.err
     assert (
         "[Buyer The farmer] *bought* [Goods a bike]"
         in cli("parse", "--model", "m", "--text", BUYING).out

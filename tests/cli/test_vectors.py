@@ -20,7 +20,9 @@ def test_predicted_vectors_are_saved_found_and_exported(cli, write):
     assert (load_vectors("cbow.bin").matrix == load_vectors("vectors/cbow.npz").matrix[:9]).all()
 
 
-@pytest.mark.parametrize("query", [["king", "-", "man", "+", "woman"], ["king - man + woman"]])
+@pytest.mark.parametrize(
+    "query", [["king", "-", "man", "+", "woman"], ["king − man + woman"], ["king-man+woman"]]
+)
 def test_similar_solves_an_analogy(cli, write, query):
     outcome = cli("similar", *query, "--vectors", write("glove.txt", GLOVE), "--json")
     assert json.loads(outcome.out)["results"][0]["similar"][0]["word"] == "queen"
@@ -50,6 +52,7 @@ def test_vectors_are_scored(cli, write):
         (["similar", "kink", "--vectors", "glove.txt"], "the nearest are king"),
         (["similar", "king", "--vectors", "none.txt"], "none.txt: No such file"),
         (["export-vectors", "glove.txt", "-o", "glove.txt"], "is an input"),
+        (["predict-vectors", "-", "-o", "glove.txt"], "does not hold vectors"),
         (["predict-vectors", "glove.txt", "-o", "v.zip"], ".gz"),
     ],
 )

@@ -63,12 +63,14 @@ def test_without_a_source_the_error_says_what_to_put_where(offline):
 
 def test_conda_forge_is_the_second_source_and_leaves_only_framenet(conda, release, caplog):
     conda(
+        "open('calls', 'a').write(sys.argv[1] + ' ')\n"
         "os.makedirs(os.environ['CONDA_PKGS_DIRS'])\n"
         "prefix = sys.argv[sys.argv.index('--prefix') + 1]\n"
         f"shutil.copytree({str(release)!r}, prefix + '/lib/nltk_data/corpora/framenet_v17')"
     )
     assert load_framenet().path == cache.folder() / "framenet_v17"
     assert os.listdir(cache.folder()) == ["framenet_v17"]  # noqa: PTH208
+    assert Path("calls").read_text() == "create env "
     assert "micromamba will take FrameNet from conda-forge" in caplog.text
 
 

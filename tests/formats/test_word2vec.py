@@ -61,6 +61,10 @@ def test_a_word_cut_inside_a_character_loads_and_is_counted(write, caplog, conte
     assert "1 word(s) are not valid UTF-8" in caplog.text
 
 
+def test_a_tab_lets_a_word_end_in_a_number(write):
+    assert load_vectors(write("tabs.txt", "a\t1 2\nroute 66\t3 4\n")).words == ["a", "route 66"]
+
+
 def test_the_first_of_a_repeated_word_is_kept(write, caplog):
     vectors = load_vectors(write("twice.vec", "4 1\na 1\nb 2\na 3\nc 4\n"))
     assert (vectors.words, vectors.matrix.ravel().tolist()) == (["a", "b", "c"], [1, 2, 4])

@@ -49,6 +49,15 @@ def test_weightings_stay_sparse(counts):
         np.testing.assert_allclose(counts.weighted(name).toarray(), values, rtol=1e-6)
 
 
+def test_a_few_listed_words_weigh_nearly_as_in_the_whole_corpus(write):
+    path = write(
+        "a.txt", " ".join(f"w{own}" for own in np.random.default_rng(0).zipf(1.5, 9999) % 50)
+    )
+    whole, listed = count_vectors(path), count_vectors(path, targets=["w9"])
+    expected = whole.weighted()[[whole.words.index("w9")]].toarray()
+    np.testing.assert_allclose(listed.weighted().toarray(), expected, atol=0.02)
+
+
 def test_rows_are_empty_for_unknown_words(counts):
     rows = counts.rows(["dog", "the", "dog"]).toarray().tolist()
     assert rows == [[0, 0, 0], counts.matrix.toarray()[0].tolist(), [0, 0, 0]]

@@ -73,8 +73,13 @@ PAIRS = "man\twoman\t2.5\nQueen\tking\t8\nman\tdog\t1\ncafé\tman\t7\nqueen\twom
         PAIRS.replace("\t", ";").replace(".", ",").replace(";king", ';"king"'),
         "word1\tword2\tPOS\tSim\tconc\n"
         + "".join("{}\t{}\tN\t{}\t4\n".format(*row.split()) for row in PAIRS.splitlines()),
+        ",a,b,Human\n"
+        + "".join(
+            f"{index},{','.join(row.split())}\n" for index, row in enumerate(PAIRS.splitlines())
+        ),
+        "Word 1 Word 2 Human\n" + PAIRS.replace("\t", " "),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_similarities_score_as_spearman_s_correlation(vectors, write, content):
     found = score_vectors(vectors, write("pairs.txt", content))
@@ -99,5 +104,7 @@ def test_analogies_score_as_in_gensim(write, monkeypatch, cosines_at_once):
 def test_a_faulty_line_is_named_and_no_coverage_is_no_score(vectors, write):
     with pytest.raises(InputError, match="line 6: expected two words and a number"):
         score_vectors(vectors, write("pairs.txt", PAIRS + "man\twoman\n"))
+    with pytest.raises(InputError, match="line 1: expected two words and a number"):
+        score_vectors(vectors, write("pairs.txt", "man\twoman\tNA\n" + PAIRS))
     for content in ("cat dog 1\n", "a b c d\n"):
         assert score_vectors(vectors, write("other.txt", content)).score is None

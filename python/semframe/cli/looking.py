@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import re
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -34,7 +35,10 @@ def _load(path: Path | None, weighting: str, limit: int | None, encoding: str | 
 
 def _queries(words: list[str]) -> list[tuple[str, list[str], list[str]]]:
     """Each query's text, the words that it adds and those that it takes away."""
-    terms = " ".join(words).split()
+    typed = " ".join(words).replace("−", "-").replace("–", "-")
+    terms = (
+        re.sub(r"(?<=\w) ?([-+]) ?(?=\w)", r" \1 ", typed) if re.search(r"\w\+\w", typed) else typed
+    ).split()
     signs = ["+", *terms[1::2]]
     if len(terms) < 3 or len(terms) % 2 == 0 or not set(signs) <= {"+", "-"}:
         return [(word, [word], []) for word in words]
@@ -103,7 +107,7 @@ def score_vectors(
     from semframe.display.terminal import print_table
     from semframe.vectors import quality
 
-    loaded = _load(vectors, weighting, limit, None)
+    loaded = _load(vectors, weighting, limit, encoding)
     scores = {
         str(test): quality.score_vectors(loaded, test, limit=len(loaded.words), encoding=encoding)
         for test in tests

@@ -1,3 +1,4 @@
+import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -10,11 +11,17 @@ from semframe.cli.options import Split, option
 from semframe.cli.verbs import read_with_keys
 from semframe.errors import InputError
 
+logger = logging.getLogger(__name__)
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 
 Output = Annotated[Path, option("Where to save the model.", "MODEL", "-o", "--output")]
 Language = Annotated[str, option("The text's language, for splitting it into sentences.", "CODE")]
 Kept = Annotated[int, option("Keep this many of the most frequent words' vectors.", "N")]
+
+
+def _check_output(output: Path, inputs: list[Path | None]) -> None:
+    files.check_output(output, inputs)
+    files.check_replaceable(output, "a model", rb'.{4}\0{4}\{"')
 
 
 @app.callback()
@@ -86,7 +93,7 @@ def frames(
     )
     releases = [path for path in data or () if is_release(path)]
     own = [file for path in data or () if path not in releases for file in files.files_in(path)]
-    files.check_output(output, [*own, *filter(Path.is_file, releases), vectors, *(corpus or ())])
+    _check_output(output, [*own, *filter(Path.is_file, releases), vectors, *(corpus or ())])
     sources = Sources(
         vectors=vectors,
         corpus=corpus or (),
@@ -120,7 +127,7 @@ def frames(
         seed=seed,
     )
     model.save(output)
-    print(f"Trained {len(model.recognizers):,} frame(s), saved in {output}")
+    logger.info(f"Trained {len(model.recognizers):,} frame(s), saved in {output}")
 
 
 @app.command()
@@ -152,7 +159,7 @@ def verbs(
 
     if system not in ("best", "fnn"):
         raise InputError(f"the system is 'best' or 'fnn', not {system!r}")
-    files.check_output(output, [*(data or ()), *(key or ()), vectors, *(corpus or ())])
+    _check_output(output, [*(data or ()), *(key or ()), vectors, *(corpus or ())])
     sources = Sources(
         vectors=vectors,
         corpus=corpus or (),
@@ -172,4 +179,4 @@ def verbs(
         seed=seed,
     )
     model.save(output)
-    print(f"Trained {len(model.verbs):,} verb(s), saved in {output}")
+    logger.info(f"Trained {len(model.verbs):,} verb(s), saved in {output}")

@@ -1,3 +1,4 @@
+import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,8 @@ from semframe.cli import options
 from semframe.cli.options import Model, Split, option
 from semframe.defaults import COUNTS_PATH, predicted_path
 from semframe.errors import InputError
+
+logger = logging.getLogger(__name__)
 
 
 def count_vectors(
@@ -47,6 +50,7 @@ def count_vectors(
     if words and targets is not None:
         raise InputError("--words and --targets both choose the rows; give one of them")
     files.check_output(output, [*corpus, words])
+    files.check_replaceable(output, "counts", b"PK")
     counts = counting.count_vectors(
         corpus,
         window=window,
@@ -59,7 +63,7 @@ def count_vectors(
         threads=threads,
     )
     counts.save(output)
-    print(
+    logger.info(
         f"Counted {counts.origin.tokens:,} tokens: {len(counts.words):,} words by "
         f"{len(counts.contexts):,} contexts, saved in {output}"
     )
@@ -102,12 +106,11 @@ def predict_vectors(
       semframe predict-vectors wiki.txt
       semframe predict-vectors wiki.txt --model cbow --dim 100 -o cbow.bin
     """
-    from semframe.formats.word2vec import check_name
+    from semframe.formats.word2vec import check_output
     from semframe.vectors import predicting
 
     output = output or predicted_path(model.value)
-    check_name(output)
-    files.check_output(output, corpus)
+    check_output(output, corpus)
     vectors = predicting.predict_vectors(
         corpus,
         model=model.value,
@@ -125,7 +128,7 @@ def predict_vectors(
         threads=threads,
     )
     vectors.save(output)
-    print(
+    logger.info(
         f"Trained {model.value} vectors: {len(vectors.words):,} words by {dim:,}, saved in {output}"
     )
 
@@ -146,15 +149,14 @@ def export_vectors(
       semframe export-vectors vectors/skipgram.npz -o skipgram.bin
       semframe export-vectors vectors/counts.npz --dim 300 --limit 100000 -o svd.txt
     """
-    from semframe.formats.word2vec import check_name
+    from semframe.formats.word2vec import check_output
     from semframe.vectors.word_vectors import load_vectors
 
-    check_name(output)
-    files.check_output(output, [source])
+    check_output(output, [source])
     vectors = load_vectors(
         source, limit=limit, weighting=weighting, encoding=encoding, threads=threads
     )
     if dim is not None:
         vectors = vectors.reduced(dim, threads=threads)
     vectors.save(output)
-    print(f"Saved {len(vectors.words):,} words by {vectors.dim:,} in {output}")
+    logger.info(f"Saved {len(vectors.words):,} words by {vectors.dim:,} in {output}")

@@ -80,6 +80,8 @@ def reading(path: StrPath, kind: str, version: int) -> Iterator[Contents]:
 def _opening(path: StrPath, kind: str) -> Iterator[Contents]:
     try:
         with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
+            if _HEADER not in arrays:
+                raise InputError(f"{path} is a NumPy file that semframe did not write")
             yield json.loads(arrays[_HEADER].item()), arrays
     except InputError:
         raise

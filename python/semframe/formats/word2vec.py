@@ -4,6 +4,7 @@ import bz2
 import gzip
 import logging
 import lzma
+import re
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -19,6 +20,7 @@ from semframe.parallel import thread_count
 
 logger = logging.getLogger(__name__)
 
+_HEADER = rb"\d+ \d+\n"
 _ROWS_AT_ONCE = 4096
 _COMPRESSORS: dict[str, Callable[[Any], Any]] = {
     ".gz": lambda file: gzip.GzipFile("", "wb", 1, file),
@@ -74,14 +76,29 @@ def _split_archive(path: Path) -> tuple[Path, str | None]:
     return archive, wanted[0]
 
 
-def check_name(path: Path) -> None:
-    if path.suffix.lower() in (".zip", ".zst"):
-        raise InputError(f"{path}: vectors can be compressed as .gz, .bz2 or .xz")
+def check_output(path: Path, inputs: list[Path]) -> None:
+    _check_name(path)
+    files.check_output(path, inputs)
+    is_compressed = path.suffix.lower() in _COMPRESSORS and path.exists()
+    if not (is_compressed and _has_header(path)):
+        files.check_replaceable(path, "vectors", _HEADER)
+
+
+def _has_header(path: Path) -> bool:
+    return bool(re.match(_HEADER, _native.TextReader(path, None).read(1024)))
+
+
+def _check_name(path: Path) -> None:
+    suffixes = "".join(path.suffixes[-2:]).lower()
+    if path.suffix.lower() in (".zip", ".zst", ".npy", ".csv") or ".npz." in suffixes:
+        raise InputError(
+            f"{path}: save vectors as .npz, or as .bin or .txt, with or without .gz, .bz2 or .xz"
+        )
 
 
 def write(path: Path, words: list[str], width: int, rows: Callable[[slice], Floats]) -> None:
     """word2vec's binary format for `.bin`, and its text format otherwise."""
-    check_name(path)
+    _check_name(path)
     compress = _COMPRESSORS.get(path.suffix.lower())
     is_binary = (path.with_suffix("") if compress else path).suffix.lower() == ".bin"
     if spaced := sum(" " in word or "\t" in word for word in words):

@@ -1,13 +1,16 @@
 """Files that test word vectors: pairs with a similarity, or analogy questions."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from semframe.errors import InputError
 from semframe.files import StrPath, name_of
-from semframe.formats.table import read_rows
+from semframe.formats.table import Row, column_name, read_rows
 from semframe.formats.text import line_error, unchecked_lines
 
+_MISSING = ("", "-", "?", "na", "n/a", "#n/a", "nan", "null", "none")
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 
 
@@ -23,23 +26,58 @@ def read_word_test(path: StrPath, encoding: str | None = None) -> WordTest:
     """Lines that start with # or : are comments and section names."""
     rows = []
     for number, cells in read_rows(path, unchecked_lines(path, encoding)):
-        fields = [cell.strip() for cell in cells if cell.strip()]
-        if not fields[0].startswith(("#", ":")):
-            rows.append((number, fields[0].split() if len(fields) == 1 else fields))
+        fields = [cell.strip() for cell in cells]
+        filled = list(filter(None, fields))
+        if not filled[0].startswith(("#", ":")):
+            rows.append((number, filled[0].split() if len(filled) == 1 else fields))
     if not rows:
         raise InputError(f"{name_of(path)} is empty: it holds no word pairs or analogies")
 
-    scores = [next(filter(_NUMBER.fullmatch, fields[2:]), None) for _, fields in rows]
-    if 2 * scores.count(None) > len(rows) or not any(scores):
+    words, scores = _columns(rows)
+    if not scores:
         for number, fields in rows:
-            if len(fields) != 4:
+            if (
+                len(words) != 4
+                or not all(_cell(fields, column) for column in words)
+                or any(fields[words[-1] + 1 :])
+            ):
                 raise line_error(path, number, "expected two words and a number, or four words")
-        return WordTest([fields for _, fields in rows], None)
+        return WordTest([[fields[column] for column in words] for _, fields in rows], None)
 
-    first = next(index for index, score in enumerate(scores) if score)  # Titles come before it.
-    similarities = []
-    for (number, _), score in zip(rows[first:], scores[first:], strict=True):
-        if score is None:
+    score = next((column for column in scores if words and column > words[0]), scores[0])
+    width = Counter(len(fields) for _, fields in rows).most_common(1)[0][0]
+    pairs, similarities = list[list[str]](), []
+    for number, fields in rows:
+        pair, value = (
+            [_cell(fields, column) for column in words[:2]],
+            normalize("NFKC", _cell(fields, score)),
+        )
+        is_shaped = len(fields) == width and len(pair) == 2 and all(pair)
+        if is_shaped and _NUMBER.fullmatch(value):
+            pairs.append(pair)
+            similarities.append(float(value.replace(",", ".")))
+        # Titles and a header come before the first pair.
+        elif pairs or (is_shaped and value.lower() in _MISSING) or number == rows[-1][0]:
             raise line_error(path, number, "expected two words and a number")
-        similarities.append(float(score.replace(",", ".")))
-    return WordTest([fields[:2] for _, fields in rows[first:]], similarities)
+    return WordTest(pairs, similarities)
+
+
+def _cell(fields: list[str], column: int) -> str:
+    return fields[column] if column < len(fields) else ""
+
+
+def _columns(rows: list[Row]) -> tuple[list[int], list[int]]:
+    """The columns of words, and those of numbers that do not just number the rows."""
+    words, scores = [], []
+    for column in range(max(len(fields) for _, fields in rows)):
+        cells = list(filter(None, (_cell(fields, column) for _, fields in rows)))
+        numbers = list(filter(_NUMBER.fullmatch, cells))
+        if 2 * len(cells) < len(rows):
+            continue
+        if 2 * len(numbers) < len(cells):
+            words.append(column)
+        elif column_name(cells[0]) not in ("id", "index") and (
+            words or not numbers[-1].isdecimal()
+        ):
+            scores.append(column)
+    return words, scores

@@ -54,6 +54,9 @@ class Corpus:
         self.threads = thread_count(threads)
         groups = [files.files_in(path) for path in self.paths]
         sources = [file for group in groups for file in group]
+        for file in sources:
+            if {".jsonl", ".json"} & set(file.suffixes):
+                raise InputError(f"{file} is JSON; a corpus is plain text, so extract that first")
         if sources.count(files.STDIN) > 1:
             raise InputError("standard input can be read only once")
         self.fingerprint = files.fingerprint(sources)

@@ -8,7 +8,7 @@ from semframe.errors import InputError
 from semframe.files import StrPath
 from semframe.formats import model_file, npz
 from semframe.formats.model_file import Arrays
-from semframe.kernels import Tokenizer, checks
+from semframe.kernels import Tokenizer
 from semframe.kernels.checks import Floats
 from semframe.labelling.batches import growing_batches, live_batches
 from semframe.vectors.word_vectors import Vectors
@@ -78,10 +78,9 @@ class Model(ABC):
 
     @classmethod
     def from_file_contents(cls, settings: dict[str, Any], arrays: Arrays) -> Self:
-        matrix = checks.floats("vectors", arrays["vectors"], (None, None))
         return cls._from_parts(
             [(own, arrays[f"weights.{number}"]) for number, own in enumerate(settings["parts"])],
-            vectors=Vectors(npz.unpack_words(arrays["words"]), matrix),
+            vectors=Vectors(npz.unpack_words(arrays["words"]), arrays["vectors"]),
             tokenizer=Tokenizer(**settings["tokenizer"]),
             language=settings["language"],
         )

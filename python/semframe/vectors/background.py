@@ -105,6 +105,8 @@ class Background:
         paths = files.as_paths(corpus)
         if paths and counts:
             raise InputError("give either a corpus or counts, not both")
+        for path in (*paths, *files.as_paths(counts or ())):
+            files.files_in(path)  # A missing file is an error even if no row needs it.
         self._name, self._lines, self._frequencies = name, list[str](), Counter[str]()
         for sentence in sentences:
             self._lines.append(" ".join(sentence))

@@ -76,7 +76,7 @@ def count_corpus(
     if isinstance(targets, int) and isinstance(contexts, int):
         order = np.arange(max(len(rows), len(columns)))
         parts = corpus.count(order, (len(rows), len(columns)), window)
-        frequencies = corpus.frequencies[: len(rows)]
+        picked = order[: len(rows)]
     else:
         # The kernel wants the contexts first, so count their rows too and then pick.
         places = {word: place for place, word in enumerate(dict.fromkeys([*columns, *rows]))}
@@ -84,8 +84,16 @@ def count_corpus(
         everything = corpus.count(order, (len(places), len(columns)), window)
         picked = np.array([places[word] for word in rows])
         parts = sparse.to_rust(sparse.from_parts(everything, len(columns))[picked], np.int64)[:3]
-        frequencies = np.append(corpus.frequencies, 0)[order[picked]]
-    return Counts(parts, rows, columns, frequencies, window, Origin.of(corpus))
+    frequencies = np.append(corpus.frequencies, 0)[order]
+    return Counts(
+        parts,
+        rows,
+        columns,
+        frequencies[picked],
+        frequencies[: len(columns)],
+        window,
+        Origin.of(corpus),
+    )
 
 
 def _checked(name: str, choice: Choice, rules: Tokenizer) -> int | list[str]:

@@ -31,12 +31,14 @@ class Counts:
         words: The rows' names.
         contexts: The columns' names.
         frequencies: How often each of `words` occurs in the corpus.
+        context_frequencies: The same for `contexts`.
     """
 
     parts: sparse.Parts
     words: list[str]
     contexts: list[str]
     frequencies: NDArray[np.int64]
+    context_frequencies: NDArray[np.int64]
     window: int
     origin: Origin
 
@@ -45,9 +47,20 @@ class Counts:
         """The counts as an int64 CSR array."""
         return sparse.from_parts(self.parts, len(self.contexts))
 
+    @property
+    def has_every_word(self) -> bool:
+        return int(self.frequencies.sum()) == self.origin.tokens
+
     def weighted(self, weighting: str = "ppmi", *, smoothing: float = 1, shift: float = 1) -> Csr:
-        """The matrix under "ppmi" (see `kernels.ppmi`), "log" (`ln(1 + count)`) or "linear"."""
-        return weigh(self.matrix, weighting, smoothing=smoothing, shift=shift)
+        """The matrix under "ppmi" (see `kernels.ppmi`), "log" (`ln(1 + count)`) or "linear".
+
+        If only some words have rows, pPMI takes `P(context)` from the contexts' frequencies, so
+        that it is still the whole corpus's.
+        """
+        totals = None if self.has_every_word else self.context_frequencies
+        return weigh(
+            self.matrix, weighting, smoothing=smoothing, shift=shift, context_totals=totals
+        )
 
     def rows(self, words: list[str]) -> Csr:
         """A row for each of `words`, empty where a word was not counted."""
@@ -74,6 +87,7 @@ class Counts:
             "words": npz.pack_words(self.words),
             "contexts": npz.pack_words(self.contexts),
             "frequencies": self.frequencies,
+            "context_frequencies": self.context_frequencies,
         }
         header = {"window": self.window, "origin": self.origin.to_json(path)}
         npz.write(
@@ -89,6 +103,7 @@ def load_counts(path: StrPath) -> Counts:
             npz.unpack_words(arrays["words"]),
             npz.unpack_words(arrays["contexts"]),
             arrays["frequencies"],
+            arrays["context_frequencies"],
             header["window"],
             Origin.from_json(header["origin"], path),
         )

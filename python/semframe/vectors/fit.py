@@ -26,7 +26,7 @@ def check_counts(counts: Counts, name: str, frequencies: Counter[str]) -> None:
             f"{name} keeps case, but the experiment's words are lower-cased; "
             "count again without --keep-case"
         )
-    if len(counts.words) < origin.distinct_words:
+    if not counts.has_every_word:
         raise InputError(
             f"{name} has rows for {len(counts.words):,} of its corpus's {origin.distinct_words:,} "
             "words, but the experiment needs all; count again without --targets, --min-count "
@@ -68,6 +68,8 @@ def _check_language(
 def check_predicted(vectors: Vectors, model: str, name: str, frequencies: Counter[str]) -> None:
     if vectors.settings.get("model") != model:
         raise InputError(f"{name} does not hold {model} vectors; run it as a row with --vectors")
+    if vectors.origin and not vectors.origin.tokenizer.lowercase:
+        raise InputError(f"{name} keeps case; train again without --keep-case, or use --vectors")
     check_coverage(vectors, name, frequencies)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +20,7 @@ from semframe.kernels.checks import Floats
 from semframe.vectors.counts import load_counts
 from semframe.vectors.lookup import Lookup, fold
 from semframe.vectors.origin import Origin
+from semframe.vectors.weighting import WEIGHTINGS
 
 if TYPE_CHECKING:
     from semframe.kernels.sparse import Table
@@ -51,7 +52,15 @@ class Vectors:
     settings: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        checks.check_shape("matrix", self.matrix.shape, (len(self.words), None))
+        checks.check_shape("matrix", np.shape(self.matrix), (len(self.words), None))
+        if not sparse.is_sparse(self.matrix):
+            object.__setattr__(self, "matrix", checks.floats("matrix", self.matrix, (None, None)))  # type: ignore[arg-type]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
 
     def __repr__(self) -> str:
         return f"<Vectors of {len(self.words):,} words by {self.dim:,}>"
@@ -118,6 +127,8 @@ class Vectors:
         )
 
     def _known(self, words: list[str]) -> NDArray[np.int64]:
+        if not all(isinstance(word, str) for word in words):
+            raise InputError("vectors are looked up by word; for several at once, use `table`")
         rows = self.lookup.rows(words)
         for word, row in zip(words, rows, strict=True):
             if row < 0:
@@ -144,7 +155,7 @@ class Vectors:
         for row in np.argsort(-cosines, kind="stable"):
             if len(found) == checks.whole("top", top):
                 break
-            if fold(self.words[row]) not in asked:
+            if self._inverse_lengths[row] and fold(self.words[row]) not in asked:
                 found.append((self.words[row], float(cosines[row])))
         return found
 
@@ -206,6 +217,8 @@ def load_vectors(
         weighting: How counts become vectors: "ppmi", "log" or "linear".
     """
     limit = checks.LARGEST if limit is None else checks.whole("limit", limit)
+    if weighting not in WEIGHTINGS:
+        raise unknown("weighting", weighting, WEIGHTINGS)
     kind = npz.kind_of(path)
     if kind is None:
         return Vectors(*word2vec.read(Path(path), limit, encoding, threads))

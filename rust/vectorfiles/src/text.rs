@@ -115,7 +115,13 @@ fn parse_plain_row<'a>(row: &'a [u8], values: &mut [f32]) -> Option<&'a [u8]> {
 /// The last fields are the vector, and all before them is the word. If that ends in a number,
 /// the row is more likely too wide than its word odd.
 fn parse_any_row<'a>(row: &'a [u8], values: &mut [f32]) -> std::result::Result<&'a [u8], String> {
-    let fields: Vec<_> = fields(row).collect();
+    // A single tab leaves no doubt where the word ends.
+    let fields: Vec<_> = match Vec::from_iter(row.trim_ascii().split(|&byte| byte == b'\t'))[..] {
+        [word, rest] if fields(rest).count() == values.len() => {
+            [word].into_iter().chain(fields(rest)).collect()
+        }
+        _ => fields(row).collect(),
+    };
     let mut numbers: Vec<_> =
         fields.iter().skip(1).rev().map_while(|field| number(field)).collect();
     // Words may end in "nan" or "infinity".

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -93,22 +94,24 @@ def _from_conda_forge(program: str, folder: Path) -> Path:
             "CONDA_PKGS_DIRS": str(Path(scratch, "packages")),
             "MAMBA_ROOT_PREFIX": str(Path(scratch, "root")),
             "XDG_CACHE_HOME": str(Path(scratch, "cache")),
-            "CONDA_REGISTER_ENVS": "false",
-            "MAMBA_REGISTER_ENVS": "false",
         }
         options = ["--yes", "--quiet", "--no-deps", "--override-channels", "-c", "conda-forge"]
+        run = partial(
+            subprocess.run,
+            env={**os.environ, **own_folders},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+        )
         with progress.task("Fetching FrameNet", None):
-            subprocess.run(
-                [program, "create", "--prefix", str(prefix), *options, "nltk_data"],
-                env={**os.environ, **own_folders},
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                text=True,
-                errors="replace",
-                check=True,
-            )
-        # Another run may have finished first.
-        if not (folder / NAME).exists():
-            (prefix / "lib/nltk_data/corpora" / NAME).rename(folder / NAME)
+            try:
+                run([program, "create", "--prefix", str(prefix), *options, "nltk_data"], check=True)
+                # Another run may have finished first.
+                if not (folder / NAME).exists():
+                    (prefix / "lib/nltk_data/corpora" / NAME).rename(folder / NAME)
+            finally:
+                # This takes the prefix off the user's list of environments.
+                run([program, "env", "remove", "--yes", "--prefix", str(prefix)])
     return folder / NAME

@@ -99,8 +99,8 @@ impl<'a> Chunks<'a> {
             let read = reader.take(CHUNK_BYTES as u64).read_to_end(text)?;
             if stream.next.number == 0 && memchr(0, &text[..text.len().min(1024)]).is_some() {
                 return Err(io::Error::other(
-                    "this is binary data or UTF-16 without a byte-order mark; \
-                     for UTF-16, pass --encoding utf-16le or utf-16be",
+                    "this is binary data, such as a tar archive or a Word file, and not plain text; \
+                     if it is UTF-16 without a byte-order mark, pass --encoding utf-16le",
                 ));
             }
             if read < CHUNK_BYTES {
