@@ -74,6 +74,11 @@ def test_the_chosen_column_is_parsed_and_ids_are_kept(parse, write, name, conten
     assert (record["id"], record["text"], len(record["frames"])) == ("007", BUYING, 1)
 
 
+def test_a_piped_table_is_known_by_its_header(parse):
+    (record,), _ = parse(stdin=f"doc_id,text\nA7,{BUYING}\n".encode())
+    assert (record["id"], record["text"]) == ("A7", BUYING)
+
+
 def test_a_table_of_one_column_keeps_its_commas(parse, write):
     records, _ = parse(write("a.csv", 'text\nWell, yes\n"Two\nlines"\n'))
     assert [own["text"] for own in records] == ["Well, yes", "Two\nlines"]
@@ -85,8 +90,9 @@ def test_a_table_of_one_column_keeps_its_commas(parse, write):
         ("a.jsonl", b'{"text": ""}\n', b'{"text": "a"}\n', b'{"text": "a\n'),
         ("a.txt", b"\n", b"a\n", b"caf\xe9\n"),
         ("a.csv", b"id,text\n", b"1,a\n", b"1,a,b\n"),
+        ("a.csv", b"id,text\n", b"1,a\n", b'1,"open\n'),
     ],
-    ids=range(3),
+    ids=range(4),
 )
 def test_one_bad_record_is_reported_and_the_rest_are_done(parse, write, name, head, good, bad):
     records, errors = parse(write(name, head + good * 5000 + bad + good * 5000), status=1)

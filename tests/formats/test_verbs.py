@@ -45,8 +45,14 @@ def found(data, verb="answer"):
         ),
         ("answer.csv", "sep=;\nMuster;Links;Verb;Rechts\n" + table(";", quote=True)),
         ("answer.csv", table(",", quote=True).replace("he must", "he\nmust").encode("utf-8-sig")),
+        ("answer.tsv", "My lines\n\nMuster\tLinks\tTreffer\tRechts\n" + table("\t")),
+        (
+            "answer.tsv",
+            "Tag\tPattern no.\tLeft\tNode\tRight\n"
+            + table("\t", (2, 0, 1, 2, 3)).replace("\t1\t", "\t1.0\t"),
+        ),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_concordance_reads_however_it_was_saved(write, name, content):
     assert found(read_verb_data(write(name, content))) == LINES
@@ -78,6 +84,19 @@ def test_a_table_may_have_whole_sentences_and_several_verbs(write):
     assert data.verbs["eat"][0].id == "8"
     with pytest.raises(InputError, match="several verbs"):
         read_verb_data(write("all.csv", content.replace("lemma", "note")))
+
+
+def test_a_lemma_finds_its_form_and_forms_find_their_lemma(write):
+    data = read_verb_data(write("a.csv", "Sentence,Lemma,Pattern\nWe ate it,eat,1\n"))
+    assert found(data, "eat") == [("1", "We", "ate", "it")]
+    lines = (
+        f'{{"text": "{form}", "frames": [{{"target": "{form}"}}]}}\n'
+        for form in ("sows", "sowed", "ate")
+    )
+    assert {
+        verb: len(own)
+        for verb, own in read_verb_data(write("a.jsonl", "".join(lines))).verbs.items()
+    } == {"sow": 2, "ate": 1}
 
 
 def test_task_15_s_three_folders_are_joined(write):

@@ -45,6 +45,13 @@ def test_unanswered_items_count_against_the_score():
     assert bcubed_overlapping(gold=[{1}, {2}], predicted=[{1}, set()]) == (0.5, 0.5, 0.5)
 
 
+def test_dicts_are_paired_by_key():
+    assert bcubed(gold={"a": 1, "b": 1, "c": 2}, predicted={"b": 1, "a": 2})[:2] == (2 / 3, 1 / 3)
+    assert (
+        bcubed_overlapping(gold={"a": {1}, "b": {1}}, predicted={"b": {1}, "a": {2}}).recall == 0.5
+    )
+
+
 def test_gold_and_predicted_cannot_be_swapped_by_position():
     with pytest.raises(TypeError):
         bcubed([1], [1])

@@ -42,3 +42,9 @@ def test_lines_without_ids_are_paired_by_their_text(write):
     )
     with pytest.raises(InputError, match="no prediction is for a gold instance"):
         score("gold", write("other", "1\the\tadded\tsugar\n"))
+
+
+def test_the_same_id_with_another_text_is_refused(write):
+    gold = write("a.csv", "id,left,verb,right,pattern\n1,she,added,salt,1\n")
+    with pytest.raises(InputError, match="another text"):
+        score(gold, write("b.csv", gold.read_text().replace("salt", "sugar")))

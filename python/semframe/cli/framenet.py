@@ -8,7 +8,7 @@ from typer import Argument
 from semframe import files
 from semframe.cli import options
 from semframe.cli.options import option
-from semframe.errors import unknown
+from semframe.errors import InputError, unknown
 
 
 def show_frame(
@@ -28,6 +28,8 @@ def show_frame(
 
     frames = load_framenet(framenet, offline=offline).frames
     frame = {own.lower(): frames[own] for own in frames}.get(name.lower().replace(" ", "_"))
+    if frame is None and (evoked := [own for own in frames if name in frames[own].units]):
+        raise InputError(f"{name} is a lexical unit; its frames are {', '.join(evoked)}")
     if frame is None:
         raise unknown("frame", name, frames)
     if not as_json:

@@ -73,6 +73,7 @@ def parse(
     output = None if output == files.STDIN else output
     if output:
         files.check_output(output, [*sources, model])
+    name = format.value if format else outputs.format_of(output)
     loaded, faults = load_model(model), 0
     loaded.threads = threads
 
@@ -93,7 +94,6 @@ def parse(
     if uncertain_first:
         sentences = inputs.least_certain_first(sentences)
 
-    name = format.value if format else outputs.format_of(output)
     is_awaited = output is None and any(map(inputs.is_live, sources))
     with (
         files.writing_text(output, for_spreadsheet=name == "csv") as file,

@@ -141,7 +141,7 @@ def cluster(
     output: Annotated[
         Path | None,
         option(
-            "Save all lines with their groups: x.csv, x.jsonl, or a folder of .clust files.",
+            "Save the lines, tagged by group: x.csv, x.jsonl, or a folder of .clust files.",
             "PATH",
             "-o",
             "--output",

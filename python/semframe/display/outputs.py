@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TextIO
 
 from semframe.annotation import Sentence
+from semframe.errors import InputError
 from semframe.formats import conllu, jsonl, spreadsheet
 from semframe.kernels import Tokenizer
 from semframe.labelling.tokens import Tokens
@@ -21,7 +22,12 @@ _BY_SUFFIX = {
 
 
 def format_of(path: Path | None) -> str:
-    return _BY_SUFFIX.get(path.suffix.lower(), "text") if path else "text"
+    suffix = path.suffix.lower() if path else ""
+    if suffix not in ("", ".txt", *_BY_SUFFIX):
+        raise InputError(
+            f"{path}: name a .txt, .jsonl, .csv, .html or .conllu file, or pass --format"
+        )
+    return _BY_SUFFIX.get(suffix, "text")
 
 
 def write(

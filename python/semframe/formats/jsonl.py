@@ -68,6 +68,8 @@ def read(
     for number, line in lines:
         if not line.strip():
             continue
+        if number == 1 and line.lstrip().startswith("["):
+            raise line_error(path, 1, "this is a JSON array; JSON Lines has one object a line")
         try:
             check_text(line)
             yield (convert or from_record)(json.loads(line))
@@ -93,10 +95,14 @@ def field(record: Any, key: str, kind: Any, *, required: bool = False) -> Any:
     if not isinstance(record, dict):
         raise InputError(f"expected a JSON object, not {json.dumps(record)[:40]}")
     value = record.get(key)
+    if value is None and required and key in record:
+        raise InputError(f'"{key}" is null')
     if value is None and required:
         raise InputError(
             f'"{key}" is missing; the keys are {", ".join(list(record)[:12]) or "none"}'
         )
+    if kind == str | int and isinstance(value, float) and value.is_integer():
+        return int(value)
     if not (value is None or isinstance(value, kind)):
         raise InputError(f'"{key}" must be {_KINDS[kind]}, not {json.dumps(value)[:40]}')
     if isinstance(value, str) and not value.isascii():

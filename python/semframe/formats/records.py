@@ -4,6 +4,7 @@ A faulty record goes to `on_error` with its line number, and reading carries on.
 """
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -14,7 +15,7 @@ from semframe.annotation import Sentence
 from semframe.errors import InputError
 from semframe.files import name_of
 from semframe.formats import jsonl
-from semframe.formats.table import TITLE_ROWS, column_name, read_rows
+from semframe.formats.table import TITLE_ROWS, column_name, id_column, read_rows
 from semframe.formats.text import (
     Line,
     check_text,
@@ -39,7 +40,16 @@ def open_records(
     format = format or _BY_SUFFIX.get(format_suffix(path))
     if format is None and head and head[0][1].lstrip().startswith("{"):
         format = "jsonl" if _is_json(head[0][1]) else None
+    if format is None and head and _is_table_header(head[0][1]):
+        format = "csv"
     return format or "text", chain(head, lines)
+
+
+def _is_table_header(line: str) -> bool:
+    """Prose has a space after its commas."""
+    cells = re.split(r"[,;\t]", line.replace('"', "").lower())
+    are_names = all(re.fullmatch(r"(\w[\w .-]{0,30})?", cell) for cell in cells)
+    return len(cells) > 1 and are_names and not set(cells).isdisjoint(_TEXT_COLUMNS)
 
 
 def _is_json(line: str) -> bool:
@@ -89,7 +99,9 @@ class RecordReader:
 
     def _from_json(self, record: Any) -> Sentence:
         text = jsonl.field(record, self.column or "text", str, required=True)
-        id = jsonl.field(record, self.id_column or "id", str | int, required=bool(self.id_column))
+        at = None if self.id_column or "id" in record else id_column(list(record))
+        key = self.id_column or ("id" if at is None else list(record)[at])
+        id = jsonl.field(record, key, str | int, required=bool(self.id_column))
         if not self.given:
             document = record.get("document")
             return Sentence(text, id=id, document=document if isinstance(document, str) else None)
@@ -112,7 +124,7 @@ class RecordReader:
             if not above:
                 return
             raise _no_column(path, self.column or "text", max(above, key=len), "--column")
-        id = _find(header, [self.id_column or "id"])
+        id = _find(header, [self.id_column]) if self.id_column else id_column(header)
         if id is None and self.id_column:
             raise _no_column(path, self.id_column, header, "--id-column")
         for number, fields in rows:

@@ -2,9 +2,10 @@
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
+from pathlib import Path
 
 from semframe.errors import InputError
 from semframe.files import StrPath
@@ -31,7 +32,11 @@ def read_rows(
     """
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
     lines = (line for _, line in numbered)
-    sample = list(islice(lines, _SAMPLE_LINES))
+    sample = list(islice(lines, 1))
+    # A pipe may be slow, so there a header with a separator must do.
+    headers = (own for mark in "\t;," for _, own in _csv_rows(sample, mark) if own and len(own) > 1)
+    if Path(path).is_file() or not (is_header and any(map(is_header, headers))):
+        sample += islice(lines, _SAMPLE_LINES)
     if sample and sample[0].lower() in ("sep=\t", "sep=;", "sep=,"):
         separator, sample[0] = sample[0][-1], ""
     else:
@@ -48,9 +53,7 @@ def read_rows(
     for last_line, fields in rows:
         try:
             if fields is None:
-                raise InputError(
-                    f"the quotes in this row do not pair up, as far as line {last_line}"
-                )
+                raise InputError("the quotes in this row do not pair up")
             if (joined := "".join(fields)).strip():
                 check_text(joined)
                 yield number, fields
@@ -63,20 +66,40 @@ def column_name(cell: str) -> str:
     return re.sub(r"[\W_]+", " ", cell).strip().lower()
 
 
+def id_column(names: list[str]) -> int | None:
+    """That named "id", or else the first with a name like "doc_id"."""
+    words = [column_name(name).split() for name in names]
+    found = (at for at, own in enumerate(words) if own[-1:] == ["id"])
+    return min(found, key=lambda at: len(words[at]) > 1, default=None)
+
+
 # The number of a row's last line, and its fields if they can be told apart.
 _Rows = Iterator[tuple[int, list[str] | None]]
 
 
 def _csv_rows(lines: Iterable[str], separator: str) -> _Rows:
-    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, strict=True)
+    """An open quote swallows the lines after it, so after a fault those are read again."""
+    source, again, taken, number = iter(lines), deque[str](), list[str](), 0
+
+    def feed() -> Iterator[str]:
+        while (line := again.popleft() if again else next(source, None)) is not None:
+            taken.append(line)
+            yield line + "\n"
+
+    reader = csv.reader(feed(), delimiter=separator, strict=True)
     while True:
+        fields: list[str] | None
         try:
             fields = next(reader)
         except StopIteration:
             return
         except csv.Error:
-            fields = None
-        yield reader.line_num, fields
+            again.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            fields, reader = None, csv.reader(feed(), delimiter=separator, strict=True)
+        number += len(taken)
+        taken.clear()
+        yield number, fields
 
 
 def _tab_rows(lines: Iterable[str]) -> _Rows:

@@ -35,6 +35,8 @@ def unchecked_lines(path: StrPath, encoding: str | None = None) -> Iterator[Line
 
     For readers that call `check_text` themselves, to carry on after a faulty line.
     """
+    if Path(path).suffix.lower() in (".xlsx", ".xls", ".ods", ".docx", ".pdf"):
+        raise InputError(f"{path} is not a text file; save it as CSV or plain text, in UTF-8")
     buffered = io.BufferedReader(_Stream(Path(path), encoding), 1 << 20)
     with io.TextIOWrapper(buffered, "utf-8", "surrogateescape") as file:
         for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):

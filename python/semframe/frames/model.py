@@ -84,6 +84,8 @@ class FrameModel(Model):
             ]
             for record in records
         ]
+        for name in {frame.name for own in frames for frame in own if not self._candidates(frame)}:
+            self._warn_once(f"The model has no frame {name}, so that gets no elements.")
         chosen: dict[int, list[tuple[list[Frame], int, Run]]] = {}
         for number, own in enumerate(frames):
             for place, frame in enumerate(own):
@@ -175,9 +177,10 @@ def train_frames(
     """
     sources, recipe, tokenizer = sources or Sources(), recipe or Recipe(), tokenizer or Tokenizer()
     checks.whole("seed", seed, 0)
+    records = list(sentences)
     annotated = [
         own
-        for record in sentences
+        for record in records
         if record.frames is not None
         for own in split_record(record, language)
     ]
@@ -193,6 +196,14 @@ def train_frames(
     ]
     if not examples:
         raise InputError("there is no frame to train")
+    logger.info(
+        f"Training on {len(annotated):,} annotated sentences; "
+        f'{sum(record.frames is None for record in records):,} record(s) have no "frames".'
+    )
+    for own in examples:
+        logger.info(
+            f"{own.frame}: {len(own.sentences):,} sentences, {len(own.elements)} element(s)."
+        )
     vectors = sources.dense(text.tokens)[0].trimmed(checks.whole("limit", limit), text.words)
     table = network_inputs(vectors, text.words)
 

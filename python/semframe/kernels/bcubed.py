@@ -1,7 +1,7 @@
 """B-cubed. The arguments are keyword-only, so that gold and predicted cannot be swapped."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Mapping, Set
 from itertools import count
 
 import numpy as np
@@ -22,10 +22,14 @@ def bcubed(
     """Precision and recall of a clustering, averaged over items with self-pairs, and their F.
 
     Args:
-        gold: A label for each item. Only the grouping matters, not the labels' values.
+        gold: A label for each item, in order or in a dict. Only the grouping matters.
         unanswered: The gold labels of further items, which got no prediction and score zero.
     """
     missing = list(unanswered)
+    if isinstance(gold, Mapping) and isinstance(predicted, Mapping):
+        missing += [label for item, label in gold.items() if item not in predicted]
+        items = [item for item in gold if item in predicted]
+        gold, predicted = [gold[item] for item in items], [predicted[item] for item in items]
     _check_lengths(gold, predicted, len(missing))
     everything = [*gold, *missing] if missing else gold
     return Score.of(
@@ -40,11 +44,15 @@ def bcubed_overlapping(
 
     An item with no label on a side scores zero.
     """
+    if isinstance(gold, Mapping) and isinstance(predicted, Mapping):
+        gold, predicted = list(gold.values()), [predicted.get(item, ()) for item in gold]
     _check_lengths(gold, predicted)
     return Score.of(*_native.bcubed_overlapping(_sets("gold", gold), _sets("predicted", predicted)))
 
 
 def _check_lengths(gold: Collection[object], predicted: Collection[object], more: int = 0) -> None:
+    if any(isinstance(side, Mapping | Set) for side in (gold, predicted)):
+        raise InputError("gold and predicted must both be sequences, or both be dicts by item")
     if len(gold) != len(predicted):
         raise InputError(f"there are {len(gold)} gold items but {len(predicted)} predicted ones")
     if len(gold) + more == 0:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from semframe import files
 from semframe.annotation import Sentence
+from semframe.errors import InputError
 from semframe.formats.records import RecordReader, open_records
 from semframe.formats.text import Line
 from semframe.formats.verbs import concordance, data
@@ -24,16 +25,14 @@ def parse_files(
     """`format` is "text", "jsonl", "csv" or a verb format. By default each file tells."""
     for path in paths:
         own, lines = open_records(path, format, encoding)
-        if (
-            not (format or reader.column or is_live(path))
-            and own != "jsonl"
-            and model.KIND == "verbs"
-        ):
+        if not (format or reader.column) and own != "jsonl" and model.KIND == "verbs":
             own, lines = _as_verb_format(path, own, lines)
         if own in ("text", "jsonl", "csv"):
             prefix = f"{files.name_of(path)}:" if len(paths) > 1 else ""
             records = replace(reader, id_prefix=prefix).read(path, own, lines)
             yield from model.parse_many(records, given=reader.given, live=is_live(path))
+        elif reader.column or reader.id_column:
+            raise InputError(f"{files.name_of(path)} is a concordance: name its id column 'id'")
         else:
             sentences = data.read_sentences(path, own, lines, on_error=reader.on_error)
             yield from model.parse_many(sentences, given="targets")
@@ -43,7 +42,10 @@ def _as_verb_format(
     path: Path, otherwise: str, lines: Iterator[Line]
 ) -> tuple[str, Iterator[Line]]:
     """To a model of verbs, lines that mark their verb are more than text."""
-    head = list(islice(lines, data.SNIFFED_LINES))
+    head = list(islice(lines, 1))
+    # Text that is being typed must not wait for more lines.
+    if not is_live(path) or concordance.is_one(path, head):
+        head += islice(lines, data.SNIFFED_LINES)
     format = data.format_of(path, head)
     if format in ("key", "clust") or (
         format == "concordance" and not concordance.is_one(path, head)

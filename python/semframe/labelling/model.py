@@ -1,6 +1,7 @@
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, ClassVar, Self
 
 from semframe.annotation import Sentence
@@ -12,6 +13,8 @@ from semframe.kernels import Tokenizer
 from semframe.kernels.checks import Floats
 from semframe.labelling.batches import growing_batches, live_batches
 from semframe.vectors.word_vectors import Vectors
+
+logger = logging.getLogger(__name__)
 
 # By default a model keeps this many of the most frequent words' vectors.
 KEPT_WORDS = 200_000
@@ -35,6 +38,7 @@ class Model(ABC):
     tokenizer: Tokenizer
     language: str
     threads: int | None = None
+    _warnings: set[str] = field(default_factory=set, init=False)
 
     def parse(self, text: str | Sentence, *, given: str | None = None) -> Sentence:
         """Finds the frames in a text of any number of sentences. Offsets refer to the whole.
@@ -84,6 +88,11 @@ class Model(ABC):
             tokenizer=Tokenizer(**settings["tokenizer"]),
             language=settings["language"],
         )
+
+    def _warn_once(self, message: str) -> None:
+        if message not in self._warnings:
+            self._warnings.add(message)
+            logger.warning(message)
 
     @abstractmethod
     def _label(self, records: list[Sentence], given: str | None) -> list[Sentence]: ...

@@ -77,7 +77,9 @@ def score_patterns(*, gold: VerbData, predicted: VerbData) -> PatternScores:
     truths, guesses = _answers(gold, by_id), _answers(predicted, by_id)
     if not truths:
         raise InputError("the gold data has no tagged instances")
-    if len(truths) == len(guesses) == 1:
+    if by_id:
+        _check_texts(gold, predicted)
+    if len(truths) == len(guesses) == 1 and not (by_id and predicted.verbs and gold.verbs):
         # One verb's files are often named for their role, and its name comes from theirs.
         guesses = dict(zip(truths, guesses.values(), strict=True))
     verbs = {}
@@ -90,6 +92,17 @@ def score_patterns(*, gold: VerbData, predicted: VerbData) -> PatternScores:
     if guesses and not answered:
         raise InputError("no prediction is for a gold instance: their verbs, ids or texts differ")
     return PatternScores(verbs, sum(map(len, guesses.values())) - answered)
+
+
+def _check_texts(gold: VerbData, predicted: VerbData) -> None:
+    for verb in gold.verbs.keys() & predicted.verbs.keys():
+        texts = {(own.id, own.letters) for own in gold.verbs[verb]}
+        ids = {id for id, _ in texts}
+        for own in predicted.verbs[verb]:
+            if own.id in ids and (own.id, own.letters) not in texts:
+                raise InputError(
+                    f"instance {own.id} of {verb!r} has another text than the gold one"
+                )
 
 
 def _answers(data: VerbData, by_id: bool) -> Answers:

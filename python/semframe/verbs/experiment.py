@@ -67,6 +67,9 @@ def run_verbs(
         data, test, filter or ("pdev1" if data.is_corpus and not test else "none"), left_out
     )
 
+    if test and not any(_shares_a_pattern(verb) for verb in verbs):
+        logger.warning("No test pattern occurs in training, so only B-cubed means anything.")
+
     plans = {study: _plan(study, main) for study in wanted}
     if "arguments" in plans:
         verbs, plans["arguments"] = _with_arguments(verbs, plans["arguments"])
@@ -96,6 +99,11 @@ def run_verbs(
         ]
     found = {study: results(plan) for study, plan in plans.items()}
     return Experiment(results(main), found, sizes, test_ids, +left_out, used, seeds)
+
+
+def _shares_a_pattern(verb: Verb) -> bool:
+    trained = {own.answers[0] for own in verb.instances[: verb.first_test]}
+    return any(trained.intersection(own.answers) for own in verb.instances[verb.first_test :])
 
 
 def _chosen(kind: str, names: Iterable[str], known: tuple[str, ...]) -> list[str]:

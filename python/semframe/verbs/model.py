@@ -76,9 +76,8 @@ class VerbModel(Model):
                 labelled[index] = replace(
                     labelled[index], name=pattern, score=round(float(own.max()), 4)
                 )
-        for verb in by_verb.keys() - self.verbs.keys() - self._missed:
-            self._missed.add(verb)
-            logger.warning(f"The model has no verb {verb!r}, so its lines get no pattern.")
+        for verb in by_verb.keys() - self.verbs.keys():
+            self._warn_once(f"The model has no verb {verb!r}, so its lines get no pattern.")
         frames: list[list[Frame]] = [[] for _ in records]
         for (record, _, _), frame in zip(found, labelled, strict=True):
             frames[record].append(frame)
@@ -86,10 +85,6 @@ class VerbModel(Model):
             replace(record, frames=tuple(own), partial=True)
             for record, own in zip(records, frames, strict=True)
         ]
-
-    @cached_property
-    def _missed(self) -> set[str]:
-        return set()
 
     def _given(self, records: list[Sentence]) -> list[tuple[int, Frame, Instance]]:
         """For each target, its record's number, its frame so far, and its context."""

@@ -15,6 +15,7 @@ from semframe.formats import jsonl
 from semframe.formats.framenet import FrameNet
 from semframe.formats.text import Line, format_suffix, raise_error, unchecked_lines
 from semframe.formats.verbs import concordance, propositions, senseval, task15
+from semframe.formats.verbs.english import lemmatise
 from semframe.formats.verbs.instance import Answers, Instance
 
 FORMATS = ("concordance", "senseval", "key", "task15", "clust", "conllu", "jsonl")
@@ -45,11 +46,16 @@ class VerbData:
     is_corpus: bool = False
 
     def add(self, sentences: Iterable[Sentence]) -> None:
-        for sentence in sentences:
-            for frame in sentence.frames or ():
-                if not _OTHER_PART_OF_SPEECH.search(frame.lemma or ""):
-                    instance = Instance(sentence, frame)
-                    self.verbs.setdefault(instance.verb, []).append(instance)
+        """Instances without a lemma are grouped by their English forms."""
+        instances = [
+            Instance(sentence, frame) for sentence in sentences for frame in sentence.frames or ()
+        ]
+        lemmas = lemmatise(Counter(own.verb for own in instances if not own.frame.lemma))
+        for own in instances:
+            if not own.frame.lemma:
+                own = own._replace(frame=replace(own.frame, lemma=lemmas[own.verb]))
+            if not _OTHER_PART_OF_SPEECH.search(own.frame.lemma or ""):
+                self.verbs.setdefault(own.verb, []).append(own)
 
     def add_answers(self, answers: Answers) -> None:
         for verb, own in answers.items():

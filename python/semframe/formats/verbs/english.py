@@ -1,6 +1,7 @@
 """English verbs' inflected forms."""
 
 import re
+from collections import Counter
 
 # Each group is a verb and its past forms, where those are not regular.
 _IRREGULAR = """
@@ -52,11 +53,20 @@ def forms_of(verb: str) -> set[str]:
     return forms
 
 
-def lemmas_of(form: str) -> set[str]:
+def _lemmas_of(form: str) -> set[str]:
     """The words of which this could be a form."""
     stems = {form[:-cut] + ending for cut in (1, 2, 3, 4) for ending in ("", "e", "y")}
     candidates = {form, *stems, *(verb for verb, past in _PAST.items() if form in past)}
     return {lemma for lemma in candidates if len(lemma) > 1 and form in forms_of(lemma)} | {form}
+
+
+def lemmatise(forms: Counter[str]) -> dict[str, str]:
+    """For each form, the lemma that accounts for the most of them all."""
+
+    def merit(lemma: str) -> tuple[int, bool, int, str]:
+        return sum(forms[form] for form in forms_of(lemma)), lemma in forms, -len(lemma), lemma
+
+    return {form: max(_lemmas_of(form), key=merit) for form in forms}
 
 
 _BEFORE_NOUNS = {"a", "an", "the", "my", "your", "his", "its", "our", "their", "every", "another"}
