@@ -29,5 +29,6 @@ def run(bench: Bench) -> None:
         words = len(path.read_text("utf-8").split())
         heading(f"`parse` on {words:,} words")
         for format in formats:
-            timing = bench.semframe("parse", path, "--model", model, "-o", f"out.{format}", runs=1)
+            options = ["--model", model, "--format", format, "-o", "parsed"]
+            timing = bench.semframe("parse", path, *options, runs=1)
             row(f"{format}: {words / timing.seconds:,.0f} words a second", timing)

@@ -193,6 +193,12 @@ def test_training_does_not_read_unknown_as_none(release):
         train_frames(unknown, **options)
 
 
+def test_another_language_needs_its_own_vectors(release):
+    sentences = [Sentence("Sie kaufte ein Rad", (Frame("Kauf", ((4, 10),), None, ()),))]
+    with pytest.raises(InputError, match=r"--vectors.*language"):
+        train_frames(sentences, sources=Sources(framenet=release))
+
+
 def test_training_records_are_split_unless_a_frame_reaches_across():
     text = "It rained. She left. He came."
     frames = Frame("A", ((3, 9), (11, 14))), Frame("B", ((24, 28),))

@@ -159,7 +159,9 @@ class Background:
         elif self._saved_counts:
             name, base = str(self._counts_path), self._saved_counts
         else:
-            own = count_corpus(self._read(self._own_lines))
+            text = self._read(self._own_lines)
+            fit.check_corpus(text, "FrameNet, the default for --vectors,", self._frequencies)
+            own = count_corpus(text)
             self._announce(f"counts from {OWN_TEXT} ({_sizes(own)})")
             return [own]
         self._announce(f"counts from {name} ({_sizes(base)}) and {self._name}")

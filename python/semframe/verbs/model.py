@@ -92,12 +92,10 @@ class VerbModel(Model):
         for number, record in enumerate(records):
             for frame in record.frames or ():
                 instance = Instance(record, frame)
-                # A missing lemma is the form itself, and one guessed from a few lines may be too.
-                lemma = (
-                    frame.lemma
-                    if frame.lemma and instance.verb in self.verbs
-                    else self._verb_of_form.get(instance.verb, instance.verb)
-                )
+                lemma = frame.lemma or instance.verb
+                # A lemma that is missing, or was guessed from a few lines, may be only a form.
+                if verb_name(lemma) not in self.verbs and not lemma.endswith(".v"):
+                    lemma = self._verb_of_form.get(instance.verb, lemma)
                 found.append((number, Frame(None, frame.target, lemma), instance))
         return found
 
