@@ -3,6 +3,7 @@ import pickle
 import threading
 from pathlib import Path
 
+import numpy as np
 import pytest
 import safetensors.numpy
 from hypothesis import given, settings
@@ -127,6 +128,13 @@ def test_one_frame_comes_out_for_each_that_is_given(model):
     assert chosen.frames[2].name == "Arriving"
 
 
+def test_a_gap_of_one_token_is_bridged_unless_it_is_a_target_or_between_sentences(model):
+    element, nothing, target = [0, 1, 1, 0], [0, 0, 0, 0], [1, 0, 0, 0]
+    outputs = np.array([element, nothing, element, target, element, nothing, element], "f")
+    numbers = model.recognizers[0].element_numbers(outputs, np.array([0] * 6 + [1]))
+    assert numbers.tolist() == [0, 0, 0, -1, 0, -1, 0]
+
+
 def test_a_moved_or_pickled_model_gives_the_same_output(model):
     model.save("a/model")
     Path("a").rename("b")
@@ -191,12 +199,6 @@ def test_training_does_not_read_unknown_as_none(release):
     assert train_frames([*annotated, *unknown], **options).parse(BUYING).frames[0].score > 0.9
     with pytest.raises(InputError, match="no sentence is fully annotated"):
         train_frames(unknown, **options)
-
-
-def test_another_language_needs_its_own_vectors(release):
-    sentences = [Sentence("Sie kaufte ein Rad", (Frame("Kauf", ((4, 10),), None, ()),))]
-    with pytest.raises(InputError, match=r"--vectors.*language"):
-        train_frames(sentences, sources=Sources(framenet=release))
 
 
 def test_training_records_are_split_unless_a_frame_reaches_across():

@@ -69,3 +69,9 @@ def test_saved_predicted_vectors_are_used_and_filled_up(write):
 def test_vectors_for_other_words_are_refused(tables, write):
     with pytest.raises(InputError, match="cover only 0% of the text's words"):
         tables.add_file(write("german.txt", "katze 1 2\nhund 3 4"))
+
+
+def test_another_language_does_not_get_the_fallback_s_vectors():
+    fallback = [" ".join(f"w{number}" for number in range(6000)) + end for end in (" a", " b")]
+    with pytest.raises(InputError, match=r"--vectors.*language"):
+        Background([["sie", "kaufte", "ein", "rad"]], lambda: fallback).dense(None)

@@ -56,7 +56,7 @@ def find_elements(
     ):
         in_sentence.setdefault(sentence, []).append(number)
     labels, near = np.full(len(outputs), -1), np.isin(tokens.sentences, list(in_sentence))
-    labels[near] = recognizer.element_numbers(outputs[near])
+    labels[near] = recognizer.element_numbers(outputs[near], tokens.sentences[near])
 
     elements: list[list[Element]] = [[] for _ in targets]
     for first, end in _runs(labels, tokens):

@@ -85,12 +85,20 @@ class Recognizer:
         outputs[:, UNIT] = (own + (hits + own) / (occurrences + 1)) / 2
         return outputs
 
-    def element_numbers(self, outputs: Floats) -> NDArray[np.intp]:
-        """For each token, its likeliest element if that is likely enough, or else -1."""
+    def element_numbers(self, outputs: Floats, sentences: NDArray[np.integer]) -> NDArray[np.intp]:
+        """For each token, its likeliest element if that is likely enough, or else -1.
+
+        `sentences` tells the tokens' sentences apart.
+        """
         if not self.elements:
             return np.full(len(outputs), -1)
         own = outputs[:, FIRST_ELEMENT:]
-        return np.where(own.max(axis=1) >= self.element_threshold, own.argmax(axis=1), -1)
+        numbers = np.where(own.max(axis=1) >= self.element_threshold, own.argmax(axis=1), -1)
+        # A weak token such as "a" should not cut an element in two. A target may.
+        is_inside = (numbers[:-2] == numbers[2:]) & (sentences[:-2] == sentences[2:])
+        is_free = (numbers[1:-1] < 0) & (outputs[1:-1, UNIT] < self.target_threshold)
+        numbers[1:-1] = np.where(is_inside & is_free, numbers[2:], numbers[1:-1])
+        return numbers
 
     def decide(self, outputs: Floats, starts: Words) -> Floats:
         """The outputs as zeros and ones. A sentence without a target has no elements either."""
@@ -98,7 +106,7 @@ class Recognizer:
         decided[:, UNIT] = outputs[:, UNIT] >= self.target_threshold
         has_target = np.maximum.reduceat(decided[:, UNIT], starts[:-1]) > 0
         tokens = np.flatnonzero(np.repeat(has_target, np.diff(starts)))
-        numbers = self.element_numbers(outputs[tokens])
+        numbers = self.element_numbers(outputs[tokens], np.searchsorted(starts, tokens, "right"))
         tokens, numbers = tokens[numbers >= 0], numbers[numbers >= 0]
         decided[tokens, SWITCH] = decided[tokens, FIRST_ELEMENT + numbers] = 1
         return decided
