@@ -43,10 +43,11 @@ def read_rows(
         separator = max(
             "\t;,", key=lambda own: (_header_fit(sample, own, is_header), _evenness(sample, own))
         )
-    # Outside spreadsheets' files, a quote in a tab-separated file is text.
-    has_tabs = separator == "\t" and any("\t" in line for line in sample)
-    if has_tabs and _regularity(_tab_rows(sample)) >= _regularity(_csv_rows(sample, "\t")):
-        rows = _tab_rows(chain(sample, lines))
+    if separator == "\t" and any("\t" in line for line in sample):
+        widths = _tab_widths(sample)
+        rows = _tab_rows(
+            chain(sample, lines), max(widths, key=lambda own: (own > 1, widths[own]), default=1)
+        )
     else:
         rows = _csv_rows(chain(sample, lines), separator)
     number = 1
@@ -102,9 +103,23 @@ def _csv_rows(lines: Iterable[str], separator: str) -> _Rows:
         yield number, fields
 
 
-def _tab_rows(lines: Iterable[str]) -> _Rows:
-    for number, line in enumerate(lines, 1):
-        fields = line.split("\t")
+def _tab_rows(lines: Iterable[str], width: int) -> _Rows:
+    """Spreadsheets quote a cell with tabs or line breaks, but to other programs a quote is text.
+
+    So quotes join fields or lines only where that mends a row to the table's `width`.
+    """
+    source, ahead, number = iter(lines), deque[str](), 0
+    while (line := ahead.popleft() if ahead else next(source, None)) is not None:
+        fields, number = line.split("\t"), number + 1
+        if any(own.startswith('"') and not _QUOTED.fullmatch(own) for own in fields):
+            ahead.extend(islice(source, _SAMPLE_LINES - len(ahead)))
+            nearby = [line, *ahead]
+            length, joined = next(_csv_rows(nearby, "\t"))
+            is_broken = any(own.count("\t") + 1 != width for own in nearby[:length])
+            if joined and len(joined) == width and is_broken:
+                ahead, number = deque(nearby[length:]), number + length - 1
+                yield number, joined
+                continue
         yield number, list(map(_unquoted, fields)) if '"' in line else fields
 
 
@@ -119,12 +134,10 @@ def _widths(rows: _Rows) -> Counter[int]:
     )
 
 
-def _regularity(rows: _Rows) -> float:
-    """The share of the rows that have the commonest number of fields."""
-    widths = _widths(rows)
-    return max((count for width, count in widths.items() if width), default=0) / (
-        widths.total() or 1
-    )
+def _tab_widths(sample: list[str]) -> Counter[int]:
+    """The widths with quotes taken as text or not, whichever gives each more often."""
+    plain = Counter(line.count("\t") + 1 for line in sample if line.strip())
+    return plain | _widths(_csv_rows(sample, "\t"))
 
 
 def _header_fit(
@@ -138,7 +151,5 @@ def _header_fit(
 
 def _evenness(sample: list[str], separator: str) -> int:
     """How many rows have the commonest number of fields, if that is several."""
-    widths = _widths(_csv_rows(sample, separator))
-    if separator == "\t":
-        widths |= _widths(_tab_rows(sample))
+    widths = _tab_widths(sample) if separator == "\t" else _widths(_csv_rows(sample, separator))
     return max((count for width, count in widths.items() if width > 1), default=0)
