@@ -12,7 +12,7 @@ from typer import Argument
 
 from semframe.cli import options
 from semframe.cli.options import Model, option
-from semframe.defaults import COUNTS_PATH, predicted_path
+from semframe.defaults import COUNTS_PATH, SCORED_WORDS, predicted_path
 from semframe.errors import InputError
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ def score_vectors(
     ],
     vectors: options.VectorsPath = None,
     weighting: options.Weighting = "ppmi",
-    limit: options.Limit = 300_000,
+    limit: options.Limit = SCORED_WORDS,
     encoding: options.Encoding = None,
     as_json: options.Json = False,
 ) -> None:

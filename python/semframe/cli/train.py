@@ -9,6 +9,7 @@ from semframe import files
 from semframe.cli import options
 from semframe.cli.options import Split, option
 from semframe.cli.verbs import read_with_keys
+from semframe.defaults import KEPT_WORDS
 from semframe.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -49,7 +50,7 @@ def frames(
     ] = False,
     vectors: options.VectorsPath = None,
     corpus: options.VectorCorpus = None,
-    limit: Kept = 200_000,
+    limit: Kept = KEPT_WORDS,
     language: Language = "en",
     tokenizer: options.TokenizerName = Split.words,
     keep_case: options.KeepCase = False,
@@ -138,7 +139,7 @@ def verbs(
     system: Annotated[str, option("best, or fnn for the paper's network.", "NAME")] = "best",
     vectors: options.VectorsPath = None,
     corpus: options.VectorCorpus = None,
-    limit: Kept = 200_000,
+    limit: Kept = KEPT_WORDS,
     language: Language = "en",
     seed: options.Seed = 0,
     input_format: options.VerbFormat = None,

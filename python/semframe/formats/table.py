@@ -41,13 +41,11 @@ def read_rows(
         separator, sample[0] = sample[0][-1], ""
     else:
         separator = max(
-            "\t;,", key=lambda own: (_header_fit(sample, own, is_header), _evenness(sample, own))
+            "\t;,",
+            key=lambda own: (_header_fit(sample, own, is_header), _commonest_width(sample, own)[1]),
         )
     if separator == "\t" and any("\t" in line for line in sample):
-        widths = _tab_widths(sample)
-        rows = _tab_rows(
-            chain(sample, lines), max(widths, key=lambda own: (own > 1, widths[own]), default=1)
-        )
+        rows = _tab_rows(chain(sample, lines), _commonest_width(sample, "\t")[0])
     else:
         rows = _csv_rows(chain(sample, lines), separator)
     number = 1
@@ -128,18 +126,6 @@ def _unquoted(field: str) -> str:
     return match[1].replace('""', '"') if match else field
 
 
-def _widths(rows: _Rows) -> Counter[int]:
-    return Counter(
-        len(fields or ()) for _, fields in rows if fields is None or "".join(fields).strip()
-    )
-
-
-def _tab_widths(sample: list[str]) -> Counter[int]:
-    """The widths with quotes taken as text or not, whichever gives each more often."""
-    plain = Counter(line.count("\t") + 1 for line in sample if line.strip())
-    return plain | _widths(_csv_rows(sample, "\t"))
-
-
 def _header_fit(
     sample: list[str], separator: str, is_header: Callable[[list[str]], bool] | None
 ) -> int:
@@ -149,7 +135,11 @@ def _header_fit(
     return sum(len(fields) == len(header) for fields in rows) if header else 0
 
 
-def _evenness(sample: list[str], separator: str) -> int:
-    """How many rows have the commonest number of fields, if that is several."""
-    widths = _tab_widths(sample) if separator == "\t" else _widths(_csv_rows(sample, separator))
-    return max((count for width, count in widths.items() if width > 1), default=0)
+def _commonest_width(sample: list[str], separator: str) -> tuple[int, int]:
+    """The commonest number of fields above one, and how many rows have it."""
+    rows = (fields for _, fields in _csv_rows(sample, separator) if fields)
+    widths = Counter(len(fields) for fields in rows if "".join(fields).strip())
+    if separator == "\t":
+        # Here quotes may be text, so each width counts as often as either reading gives it.
+        widths = Counter(line.count("\t") + 1 for line in sample if line.strip()) | widths
+    return next((own for own in widths.most_common() if own[0] > 1), (1, 0))

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from semframe.annotation import Frame, Sentence
+from semframe.defaults import KEPT_WORDS
 from semframe.errors import InputError, unknown
 from semframe.frames.decoding import Run, find_elements, find_targets, mean_score
 from semframe.frames.examples import FIRST_ELEMENT, UNIT, AnnotatedText, Examples, is_complete
@@ -16,7 +17,7 @@ from semframe.frames.recognizer import Recipe, Recognizer, network_inputs, train
 from semframe.kernels import Elman, Tokenizer, checks
 from semframe.kernels.checks import Floats
 from semframe.labelling import Model
-from semframe.labelling.model import KEPT_WORDS, Stored
+from semframe.labelling.model import Stored
 from semframe.labelling.sentences import split_record
 from semframe.labelling.tokens import Tokens
 from semframe.parallel import run_all
@@ -84,13 +85,15 @@ class FrameModel(Model):
             ]
             for record in records
         ]
-        for name in {frame.name for own in frames for frame in own if not self._candidates(frame)}:
-            self._warn_once(f"The model has no frame {name}, so that gets no elements.")
         chosen: dict[int, list[tuple[list[Frame], int, Run]]] = {}
         for number, own in enumerate(frames):
             for place, frame in enumerate(own):
                 run = Run(*tokens.covering(number, frame.target[0]))
-                if run.first < run.end and (candidates := self._candidates(frame)):
+                if not (candidates := self._candidates(frame)):
+                    self._warn_once(
+                        f"The model has no frame {frame.name}, so that gets no elements."
+                    )
+                elif run.first < run.end:
                     scores = [_score(outputs[index], run) for index in candidates]
                     chosen.setdefault(candidates[int(np.argmax(scores))], []).append(
                         (own, place, run)

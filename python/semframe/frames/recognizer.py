@@ -13,7 +13,7 @@ from semframe.kernels.checks import Floats
 from semframe.prf import Score
 from semframe.vectors.word_vectors import Vectors
 
-# These and the defaults of `Recipe` were chosen on fourteen frames other than the paper's twelve.
+# These and the defaults of `Recipe` were chosen on frames other than the paper's twelve.
 _INPUT_LENGTH = 4.0
 _START_RANGE = 0.2
 _THRESHOLDS = np.linspace(0.1, 0.9, 9)

@@ -16,9 +16,6 @@ from semframe.vectors.word_vectors import Vectors
 
 logger = logging.getLogger(__name__)
 
-# By default a model keeps this many of the most frequent words' vectors.
-KEPT_WORDS = 200_000
-
 # For each of a model's networks, its settings as JSON and its weights.
 Stored = list[tuple[dict[str, Any], Floats]]
 

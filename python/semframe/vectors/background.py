@@ -22,7 +22,7 @@ from semframe.defaults import COUNTS_PATH, predicted_path
 from semframe.errors import InputError
 from semframe.files import StrPath
 from semframe.formats import npz
-from semframe.kernels import Corpus, Tokenizer, Word2vec, ppmi, svd_rows
+from semframe.kernels import Corpus, Tokenizer, Word2vec, ppmi
 from semframe.kernels.checks import Floats
 from semframe.vectors import fit
 from semframe.vectors.counting import count_corpus
@@ -39,7 +39,7 @@ PRESPLIT = Tokenizer("whitespace")
 OWN_TEXT = "FrameNet's own text, exemplars included"
 # Part of the cache key of trained vectors: raise it when training gives another result.
 _TRAINING_VERSION = 1
-_REDUCED_WORDS, _REDUCED_DIM = 100_000, 300
+_REDUCED_WORDS = 100_000
 # About the length of GloVe's vectors, which Feng et al.'s learning rate suits.
 _REDUCED_LENGTH = 5
 
@@ -176,7 +176,7 @@ class Background:
         words = list(dict.fromkeys([*self._counted[0].words[:_REDUCED_WORDS], *self.words]))
         counts = self._counts_for(words)
         weights = ppmi(counts.matrix, smoothing=0.75, context_totals=counts.context_totals)
-        matrix = svd_rows(weights, min(_REDUCED_DIM, *weights.shape), threads=self._threads)
+        matrix = Vectors(words, weights).as_dense(self._threads).dense(slice(None))
         self._announce(f"those counts' pPMI, reduced by SVD to {matrix.shape[1]} numbers a word")
         return Vectors(words, _REDUCED_LENGTH * unit_rows(matrix))
 

@@ -6,13 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semframe import progress
+from semframe.defaults import SCORED_WORDS
 from semframe.files import StrPath
 from semframe.formats.word_tests import read_word_test
 from semframe.vectors.lookup import fold
 from semframe.vectors.word_vectors import Vectors, unit_rows
 
-# The custom, as in gensim: rarer words would only add wrong answers.
-MOST_FREQUENT = 300_000
 _COSINES_AT_ONCE = 100_000_000
 
 
@@ -30,7 +29,7 @@ class Quality:
 
 
 def score_vectors(
-    vectors: Vectors, path: StrPath, *, limit: int = MOST_FREQUENT, encoding: str | None = None
+    vectors: Vectors, path: StrPath, *, limit: int = SCORED_WORDS, encoding: str | None = None
 ) -> Quality:
     """Scores the first `limit` words on a file of word pairs or analogies, ignoring case."""
     test, vectors = read_word_test(path, encoding), vectors.first(limit)

@@ -176,9 +176,11 @@ class Vectors:
         matrix = svd_rows(self.matrix, dim, power=power, threads=threads)
         return replace(self, matrix=matrix, settings={**self.settings, "svd": dim, "power": power})
 
-    def as_dense(self) -> Vectors:
+    def as_dense(self, threads: int | None = None) -> Vectors:
         """These vectors, reduced to at most 300 numbers if they are sparse."""
-        return self.reduced(min(300, *self.matrix.shape)) if sparse.is_sparse(self.matrix) else self
+        if not sparse.is_sparse(self.matrix):
+            return self
+        return self.reduced(min(300, *self.matrix.shape), threads=threads)
 
     def save(self, path: StrPath) -> None:
         """Writes semframe's own format for `.npz`, word2vec's binary for `.bin`, or else its text.

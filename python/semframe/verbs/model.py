@@ -9,11 +9,12 @@ from typing import Any, Self
 import numpy as np
 
 from semframe.annotation import Frame, Sentence
+from semframe.defaults import KEPT_WORDS
 from semframe.errors import InputError
 from semframe.formats.verbs import Instance, VerbData, english, verb_name
 from semframe.kernels import FNN, checks
 from semframe.labelling import Model
-from semframe.labelling.model import KEPT_WORDS, Stored
+from semframe.labelling.model import Stored
 from semframe.labelling.tokens import Tokens
 from semframe.parallel import run_all
 from semframe.vectors.sources import Sources
