@@ -8,11 +8,11 @@ import semframe
 LAYERS = [
     {"errors", "defaults", "annotation", "prf", "progress"},
     {"files", "parallel", "_native"},
-    {"cache", "kernels"},
+    {"cache", "cluster", "kernels"},
     {"formats"},
-    {"vectors", "scoring"},
+    {"encoder", "vectors", "scoring"},
     {"labelling"},
-    {"frames", "verbs"},
+    {"frames", "parser", "verbs"},
     {"display", "loading"},
     {"cli"},
 ]
