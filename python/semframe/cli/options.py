@@ -42,6 +42,9 @@ Encoding = Annotated[
     option("The text's encoding, if it is not UTF-8 and has no byte-order mark.", "NAME"),
 ]
 Threads = Annotated[int | None, option("Threads to use.  [default: all cores]", "N")]
+Scheduler = Annotated[
+    str | None, option("Spread the work over the Dask cluster with this scheduler.", "ADDRESS")
+]
 Seeds = Annotated[int, option("How many times to split the data and train.", "N")]
 Seed = Annotated[int, option("The first random seed.", "N")]
 Json = Annotated[bool, option("Print one JSON object, with scores from 0 to 1.", None, "--json")]

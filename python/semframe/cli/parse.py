@@ -23,12 +23,14 @@ _ERRORS_SHOWN = 100
 
 
 def parse(
-    model: Annotated[Path, option("A model from `semframe train`.", "PATH")],
     paths: Annotated[
         list[Path] | None,
         Argument(metavar="[FILE]...", help="Text, JSON Lines or CSV.  [default: standard input]"),
     ] = None,
     text: Annotated[str | None, option("Label this, and no file.", "TEXT", "--text")] = None,
+    model: Annotated[
+        str, option("A built-in parser, or a model from `semframe train`.", "small|base|PATH")
+    ] = "small",
     format: Annotated[
         OutputFormat | None, option("[default: by the output's extension, or text]")
     ] = None,
@@ -49,16 +51,17 @@ def parse(
         InputFormat | None, option("[default: by the extension or the first lines]")
     ] = None,
     encoding: options.Encoding = None,
+    offline: options.Offline = False,
     threads: options.Threads = None,
 ) -> None:
-    """Label text with a trained model.
+    """Find the frames in text.
 
     Each line of a text file is one record, and may hold several sentences. A faulty record is
     reported and skipped, and the exit status is then 1.
 
     \b
     Example:
-      semframe parse --model frames.model --text "She bought a bike."
+      semframe parse --text "She sold her old bike to a neighbour."
       semframe parse news.csv --column body --model frames.model -o news.html
       semframe parse answer.tsv --model verbs.model --uncertain-first
     """
@@ -72,7 +75,7 @@ def parse(
     sources = [file for path in paths or [files.STDIN] for file in files.files_in(path)]
     output = None if output == files.STDIN else output
     if output:
-        files.check_output(output, [*sources, model])
+        files.check_output(output, [*sources, *filter(Path.exists, [Path(model)])])
     name = format.value if format else outputs.format_of(output)
     loaded, faults = load_model(model), 0
     loaded.threads = threads
