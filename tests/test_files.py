@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -45,3 +49,48 @@ def test_a_cache_that_cannot_be_written_only_costs_time(write, monkeypatch, capl
     monkeypatch.setenv("SEMFRAME_CACHE", str(write("file", "") / "cache"))
     assert remember("a", 1) == 1
     assert "SEMFRAME_CACHE" in caplog.text
+
+
+def test_a_fingerprint_sees_a_change_that_keeps_the_size_and_the_time(write):
+    path = write("a.txt", "old")
+    first, status = files.fingerprint([path]), path.stat()
+    time.sleep(0.02)
+    os.utime(write("a.txt", "new"), ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert files.fingerprint([path]) != first
+    assert files.portable(files.fingerprint([path])) == files.portable(first)
+
+
+def test_the_cache_drops_what_was_longest_unused_and_no_download(write, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 10)
+    others = [
+        write(cache.folder() / name, "x" * 100)
+        for name in ("framenet_v17.zip", "models/" + "0" * 24 + "-weights", ".partial-running")
+    ]
+    orphan = write(cache.folder() / ".partial-killed", "")
+    os.utime(orphan, (0, 0))
+    for key in "abac":
+        remember(key, 1000)
+        time.sleep(0.02)
+    assert [remember(key, 0) for key in "acb"] == [1000, 1000, 0]
+    assert [remember("large", 10**20), remember("large", 0)] == [10**20, 10**20]
+    assert all(map(Path.exists, others))
+    assert not orphan.exists()
+
+
+def test_runs_share_a_cache_while_they_evict_from_it():
+    script = """
+import logging
+from pathlib import Path
+from semframe import cache
+
+logging.basicConfig()
+cache.MOST_BYTES = 250_000
+for number in range(300):
+    value = bytes([number % 7]) * 100_000
+    save = lambda value, path: path.write_bytes(value)
+    assert cache.remember("bytes", number % 7, lambda: value, save, Path.read_bytes) == value
+"""
+    words = [sys.executable, "-c", script]
+    runs = [subprocess.Popen(words, stderr=subprocess.PIPE, text=True) for _ in range(3)]
+    assert [run.communicate()[1] for run in runs] == ["", "", ""]
+    assert len(list(cache.folder().iterdir())) <= 2

@@ -6,14 +6,15 @@ import logging
 import pickle
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import cache
-from importlib import metadata
-from typing import Any, TypeVar
+from functools import cache, partial
+from importlib import import_module, metadata
+from typing import Any, Protocol, TypeVar
 
+from semframe import parallel, progress
 from semframe.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -33,7 +34,7 @@ _SAME_INSTALL = "install the same semframe on the scheduler and on each worker"
 def connect(address: str) -> Iterator[Cluster]:
     """Connects to the scheduler that `dask scheduler` started, such as "tcp://10.0.0.5:8786"."""
     try:
-        import distributed
+        distributed = import_module("distributed")
     except ImportError:
         raise InputError("a cluster needs Dask: pip install 'semframe[dask]'") from None
     try:
@@ -50,6 +51,29 @@ def connect(address: str) -> Iterator[Cluster]:
     finally:
         with suppress(OSError):
             client.close(timeout=0.5)
+
+
+class Runner(Protocol):
+    def __call__(
+        self, work: Callable[[Job], Result], jobs: Sequence[Job], description: str | None
+    ) -> list[Result]: ...
+
+
+@contextmanager
+def runner(scheduler: str | None, threads: int | None) -> Iterator[Runner]:
+    """Yields `parallel.run_all` for this machine, or with a scheduler its like for the cluster."""
+    if scheduler is None:
+        yield partial(parallel.run_all, threads=parallel.thread_count(threads))
+        return
+    with connect(scheduler) as cluster:
+
+        def run_all(
+            work: Callable[[Job], Result], jobs: Sequence[Job], description: str | None
+        ) -> list[Result]:
+            # With all jobs under way at once, a long one holds up no other.
+            return progress.collect(cluster.map(work, jobs, len(jobs)), description, len(jobs))
+
+        yield run_all
 
 
 class Cluster:
@@ -107,11 +131,9 @@ class Cluster:
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
-        import distributed
-
         try:
             yield
-        except distributed.KilledWorker as error:
+        except import_module("distributed").KilledWorker as error:
             raise InputError(
                 "several workers died on the same job; give each more memory with --memory-limit"
             ) from error

@@ -6,10 +6,10 @@ import io
 import os
 import re
 import shutil
+import socket
 import sys
-import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -17,6 +17,9 @@ from semframe.errors import InputError
 
 StrPath = str | os.PathLike[str]
 STDIN = Path("-")
+PARTIAL = ".partial-"
+
+_partials = set[Path]()
 
 
 def as_paths(paths: StrPath | Iterable[StrPath]) -> list[Path]:
@@ -54,14 +57,21 @@ def total_size(files: Iterable[Path]) -> int | None:
 
 
 def fingerprint(files: Iterable[Path]) -> str | None:
-    """Changes when a file is added, removed or written to. A pipe has none."""
-    stamps = []
+    """Changes when a file is added, removed, replaced or written to. A pipe has none."""
+    stamps, changes = [], []
     for file in files:
         if file == STDIN or not file.is_file():
             return None
         status = file.stat()
         stamps.append((file.name, status.st_size, status.st_mtime_ns))
-    return digest(stamps)
+        # `cp -p`, `tar` and `rsync` set the time above, and nothing can set this one.
+        changes.append(status.st_ctime_ns)
+    return f"{digest(stamps)}-{digest(changes)}"
+
+
+def portable(fingerprint: str | None) -> str | None:
+    """The part of a fingerprint that a moved file keeps. Too weak for a cache's key."""
+    return fingerprint and fingerprint.partition("-")[0]
 
 
 def digest(*parts: object) -> str:
@@ -105,25 +115,57 @@ def check_replaceable(path: Path, kind: str, start: bytes) -> None:
 @contextmanager
 def replacing(path: StrPath) -> Iterator[Path]:
     """Yields a path to write to, which takes the place of `path` only once it is whole."""
-    if Path(path).exists() and not Path(path).is_file():
-        # A device or pipe, such as /dev/stdout, must be written to and never replaced.
+    if is_device(path) or Path(path) in _partials:
         yield Path(path)
         return
     final = Path(path).resolve()
     final.parent.mkdir(parents=True, exist_ok=True)
-    partial = final.with_name(f".partial-{uuid.uuid4().hex}{final.suffix[:20]}")
+    prefix = f"{PARTIAL}{digest(final.name, socket.gethostname())}-"
+    _remove_orphans(final.parent, prefix)
+    partial = final.with_name(f"{prefix}{os.getpid()}-{os.urandom(8).hex()}{final.suffix[:20]}")
     try:
-        partial.touch()
-        if final.exists():
-            shutil.copymode(final, partial)
-        yield partial
-        partial.replace(final)
-    except OSError as error:
-        if error.errno and error.filename in (None, partial, str(partial)):
-            raise OSError(error.errno, error.strerror, str(path)) from error
-        raise
+        _partials.add(partial)
+        with errors_about(path, partial):
+            partial.touch()
+            if final.exists():
+                shutil.copymode(final, partial)
+            yield partial
+            partial.replace(final)
     finally:
         partial.unlink(missing_ok=True)
+        _partials.discard(partial)
+
+
+def is_device(path: StrPath) -> bool:
+    """A device or pipe, such as /dev/stdout, must be written to and never replaced."""
+    return Path(path).exists() and not Path(path).is_file()
+
+
+@contextmanager
+def errors_about(path: StrPath, *hidden: Path) -> Iterator[None]:
+    """Makes the system's errors name the user's `path`, and not the files that stand in for it."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and error.filename in (None, *hidden, *map(str, hidden)):
+            raise OSError(error.errno, error.strerror, str(path)) from error
+        raise
+
+
+def discard_partials() -> None:
+    """For a process that is about to end without unwinding."""
+    for partial in list(_partials):
+        partial.unlink(missing_ok=True)
+
+
+def _remove_orphans(folder: Path, prefix: str) -> None:
+    """Removes what killed processes left of this output."""
+    for partial in folder.glob(f"{prefix}*") if os.name == "posix" else ():
+        with suppress(OSError, ValueError):
+            try:
+                os.kill(int(partial.name.removeprefix(prefix).partition("-")[0]), 0)
+            except ProcessLookupError:
+                partial.unlink()
 
 
 @contextmanager

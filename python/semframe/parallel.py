@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 from typing import TypeVar
 
 from semframe import progress
@@ -30,15 +31,17 @@ def run_all(
     description: str | None,
     threads: int | None = None,
 ) -> list[Result]:
-    """`work`'s results in the order of `jobs`, under one progress bar if it has a description."""
-    results = []
-    workers = thread_count(threads)
-    pool = ThreadPoolExecutor(workers)
+    """`work`'s results in the order of `jobs`, under one progress bar if it has a description.
+
+    After an error or Ctrl-C, the kernels of the other jobs stop too.
+    """
+    workers, stop = thread_count(threads), Event()
+    if workers == 1:
+        return progress.collect(map(work, jobs), description, len(jobs))
+    signs = (*progress.stop_signs.get(), stop)
+    pool = ThreadPoolExecutor(workers, initializer=progress.stop_signs.set, initargs=(signs,))
     try:
-        with progress.task(description, len(jobs)) as report:
-            for result in pool.map(work, jobs) if workers > 1 else map(work, jobs):
-                results.append(result)
-                report(len(results))
+        return progress.collect(pool.map(work, jobs), description, len(jobs))
     finally:
+        stop.set()
         pool.shutdown(wait=False, cancel_futures=True)
-    return results

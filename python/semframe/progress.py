@@ -1,16 +1,28 @@
-"""Progress bars. The library is silent until `showing` is entered, as the command line does.
+"""Progress bars, and stopping work that is no longer wanted.
 
-Notices go to the `semframe` logger.
+The library is silent until `showing` is entered, as the command line does. Notices go to the
+`semframe` logger.
 """
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from threading import Event
+from typing import TypeVar
 
 Report = Callable[[int], None]
+Result = TypeVar("Result")
 
 _is_shown = ContextVar("is_shown", default=False)
+# Only the main thread hears Ctrl-C. Work on another one ends when any of these is set.
+stop_signs = ContextVar[tuple[Event, ...]]("stop_signs", default=())
+
+
+def check() -> None:
+    """Raises in a thread whose caller has given up. Running kernels call it every 50 ms."""
+    if any(map(Event.is_set, stop_signs.get())):
+        raise KeyboardInterrupt
 
 
 @contextmanager
@@ -42,3 +54,13 @@ def task(description: str | None, total: int | None) -> Iterator[Report]:
             yield lambda done: bars.update(bar, completed=done)
     finally:
         _is_shown.reset(token)
+
+
+def collect(results: Iterable[Result], description: str | None, total: int) -> list[Result]:
+    """`list(results)`, under a progress bar."""
+    collected = []
+    with task(description, total) as report:
+        for result in results:
+            collected.append(result)
+            report(len(collected))
+    return collected

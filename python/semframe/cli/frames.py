@@ -48,6 +48,7 @@ def run_frames(
     encoding: options.Encoding = None,
     offline: options.Offline = False,
     threads: options.Threads = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Run Tóth's experiment: an Elman network for each FrameNet frame.
 
@@ -91,6 +92,7 @@ def run_frames(
         ),
         counts=counts,
         vectors=vectors or (),
+        scheduler=scheduler,
     )
     if as_json:
         options.print_json(experiment.to_json())

@@ -1,17 +1,24 @@
 import logging
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterator
 from enum import StrEnum
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument
 
+import semframe
 from semframe import files, progress
 from semframe.annotation import Sentence
 from semframe.cli import options
 from semframe.cli.options import option
 from semframe.errors import InputError
+
+if TYPE_CHECKING:
+    from semframe.labelling import Model
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +27,8 @@ InputFormat = StrEnum("InputFormat", "text jsonl csv concordance senseval task15
 Given = StrEnum("Given", "targets frames")
 
 _ERRORS_SHOWN = 100
+_BUILT_IN = ("small", "base")
+_SAMPLE = "She sold her old bike to a neighbour."
 
 
 def parse(
@@ -53,11 +62,13 @@ def parse(
     encoding: options.Encoding = None,
     offline: options.Offline = False,
     threads: options.Threads = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Find the frames in text.
 
     Each line of a text file is one record, and may hold several sentences. A faulty record is
-    reported and skipped, and the exit status is then 1.
+    reported and skipped, and the exit status is then 1. If a run from files to a file is
+    stopped, the same command goes on where it was.
 
     \b
     Example:
@@ -65,56 +76,107 @@ def parse(
       semframe parse news.csv --column body --model frames.model -o news.html
       semframe parse answer.tsv --model verbs.model --uncertain-first
     """
-    from semframe import load_model
+    from semframe.cli import resuming
     from semframe.display import outputs
+    from semframe.display.pieces import Layout
     from semframe.formats.records import RecordReader
     from semframe.labelling import inputs
+    from semframe.labelling.parts import Part, label_all
 
-    if text is not None and paths:
-        raise InputError("give either --text or files, not both")
+    if text is not None and (paths or scheduler):
+        raise InputError(f"give either --text or {'files' if paths else '--scheduler'}, not both")
     sources = [file for path in paths or [files.STDIN] for file in files.files_in(path)]
     output = None if output == files.STDIN else output
     if output:
         files.check_output(output, [*sources, *filter(Path.exists, [Path(model)])])
     name = format.value if format else outputs.format_of(output)
-    loaded, faults = load_model(model), 0
+    version = _version_of(model)
+    loaded, faults = _open(model, offline), _Faults()
     loaded.threads = threads
+    layout = Layout(name, loaded.tokenizer, loaded.language, not output and sys.stdout.isatty())
+    reader = RecordReader(column, id_column, given and given.value, on_error=faults.report)
+    # Workers have another working folder.
+    address = model if model in _BUILT_IN else str(Path(model).absolute())
+    label = partial(
+        label_all,
+        model=loaded,
+        reopen=partial(_reopen, address, offline, version),
+        scheduler=scheduler,
+    )
 
-    def report(error: InputError) -> None:
-        nonlocal faults
-        faults += 1
-        if faults <= _ERRORS_SHOWN:
+    def parts() -> Iterator[Part]:
+        form, is_awaited = input_format and input_format.value, not (output or scheduler)
+        return inputs.read_parts(
+            sources, reader, form, encoding, kind=loaded.KIND, is_awaited=is_awaited
+        )
+
+    def bodies(skipped: int) -> Iterator[tuple[int, str]]:
+        done = 0
+        if text is not None:
+            yield 1, layout.body([loaded.parse(text, given=reader.given)], 0)
+        elif uncertain_first:
+            found = (own for _, part in label(parts(), _unchanged) for own in part)
+            for done, sentence in enumerate(inputs.least_certain_first(found), 1):
+                yield done, layout.body([sentence], done - 1)
+        else:
+            with progress.task("Records parsed" if output else None, None) as report:
+                # Skipped parts are still read, so their faulty records count.
+                for done, body in label(islice(parts(), skipped, None), layout.body):
+                    yield done, body
+                    report(done)
+        if faults.count and not (done or skipped):
+            raise InputError("no record could be read")
+
+    head, tail = layout.margins
+    if output and name == "csv":
+        head = "\ufeff" + head  # Excel takes a file for UTF-8 only if it has this mark.
+    stamp = None if uncertain_first else files.fingerprint(sources)
+    if output and stamp and not files.is_device(output):
+        key = (
+            (semframe.__version__, version or loaded.parse(_SAMPLE)),
+            (stamp, [(str(source), str(source.resolve())) for source in sources]),
+            (name, given, column, id_column, input_format, encoding),
+        )
+        resuming.write(output, key, (head, tail), bodies)
+    else:
+        with files.writing_text(output) as file:
+            file.write(head)
+            for _, body in bodies(0):
+                file.write(body)
+                file.flush()
+            file.write(tail)
+    if faults.count:
+        logger.error(f"error: {faults.count:,} faulty record(s) were skipped; the rest are done")
+        raise typer.Exit(1)
+
+
+class _Faults:
+    count = 0
+
+    def report(self, error: InputError) -> None:
+        self.count += 1
+        if self.count <= _ERRORS_SHOWN:
             logger.error(f"error: {error}")
 
-    sentences: Iterable[Sentence]
-    if text is None:
-        reader = RecordReader(column, id_column, given and given.value, on_error=report)
-        sentences = inputs.parse_files(
-            loaded, sources, reader, input_format and input_format.value, encoding
-        )
-    else:
-        sentences = [loaded.parse(text, given=given and given.value)]
-    if uncertain_first:
-        sentences = inputs.least_certain_first(sentences)
 
-    is_awaited = output is None and any(map(inputs.is_live, sources))
-    with (
-        files.writing_text(output, for_spreadsheet=name == "csv") as file,
-        progress.task("Records parsed" if output else None, None) as advance,
-    ):
-        count = 0
+def _version_of(model: str) -> str | None:
+    """None for a built-in model, which is known by its answers."""
+    is_path = model not in _BUILT_IN and Path(model).exists()
+    return files.fingerprint(files.files_in(Path(model))) if is_path else None
 
-        def counted() -> Iterator[Sentence]:
-            nonlocal count
-            for count, sentence in enumerate(sentences, 1):
-                yield sentence
-                advance(count)
-                if is_awaited:
-                    file.flush()
 
-        outputs.write(counted(), name, file, loaded.tokenizer, loaded.language)
-        if faults and not count:
-            raise InputError("no record could be read")
-    if faults:
-        logger.error(f"error: {faults:,} faulty record(s) were skipped; the rest are done")
-        raise typer.Exit(1)
+def _open(model: str, offline: bool) -> "Model":
+    return semframe.load_model(model)
+
+
+def _reopen(model: str, offline: bool, version: str | None) -> "Model":
+    if not (model in _BUILT_IN or Path(model).exists()):
+        raise InputError(f"a worker cannot see {model}; put it on storage that all share")
+    loaded = _open(model, offline)
+    if files.portable(_version_of(model)) != files.portable(version):
+        raise InputError(f"a worker has another {model} than this run started with")
+    return loaded
+
+
+def _unchanged(sentences: list[Sentence], before: int) -> list[Sentence]:
+    return sentences

@@ -22,10 +22,19 @@ def read_with_keys(
     from semframe.formats.verbs import read_verb_data
 
     data = read_verb_data(paths, format=format, encoding=encoding)
+    _apply_keys(keys, encoding, data)
+    return data
+
+
+def _apply_keys(keys: list[Path] | None, encoding: str | None, *sets: VerbData | None) -> None:
+    """Each key is read once, since it may be a pipe."""
+    from semframe.formats.verbs import read_verb_data
+
     for key in keys or ():
         format = "key" if key.is_file() and key.suffix != ".clust" else None
-        data.apply(read_verb_data(key, format=format, encoding=encoding).answers)
-    return data
+        answers = read_verb_data(key, format=format, encoding=encoding).answers
+        for data in filter(None, sets):
+            data.apply(answers)
 
 
 def run_verbs(
@@ -70,6 +79,7 @@ def run_verbs(
     framenet: options.FrameNetPath = None,
     offline: options.Offline = False,
     threads: options.Threads = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Run Feng, Xu and Yu's experiment: a network for each verb's patterns.
 
@@ -84,6 +94,7 @@ def run_verbs(
     import semframe.verbs
     from semframe.display import plots
     from semframe.display import verbs as display
+    from semframe.formats.verbs import read_verb_data
     from semframe.formats.verbs.task15 import write_clusters
     from semframe.vectors.sources import Sources
 
@@ -102,9 +113,14 @@ def run_verbs(
         plots.check_figure_path(figure)
     if predictions and not test:
         raise InputError("--predictions needs a given test set: pass --test")
+    training, tested = (
+        read_verb_data(paths, format=input_format, encoding=encoding) if paths else None
+        for paths in (data, test)
+    )
+    _apply_keys(key, encoding, training, tested)
     experiment = semframe.verbs.run_verbs(
-        read_with_keys(data, key, input_format, encoding) if data else None,
-        read_with_keys(test, key, input_format, encoding) if test else None,
+        training,
+        tested,
         sources=Sources(
             vectors=vectors,
             corpus=corpus or (),
@@ -119,6 +135,7 @@ def run_verbs(
         settings=settings,
         seeds=seeds,
         seed=seed,
+        scheduler=scheduler,
     )
     if as_json:
         options.print_json(experiment.to_json())

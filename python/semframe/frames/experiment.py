@@ -7,12 +7,13 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import product
+from itertools import product, starmap
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from semframe import cluster
 from semframe.errors import InputError, unknown
 from semframe.files import StrPath, as_paths
 from semframe.formats.framenet import FrameNet
@@ -23,7 +24,6 @@ from semframe.frames.results import Experiment, Result
 from semframe.frames.scores import MEASURES, score_network
 from semframe.frames.settings import Settings
 from semframe.kernels import Elman, checks
-from semframe.parallel import run_all, thread_count
 from semframe.vectors import representations
 from semframe.vectors.background import PRESPLIT
 from semframe.vectors.sources import Sources
@@ -44,6 +44,7 @@ def run_frames(
     sources: Sources | None = None,
     counts: StrPath | None = None,
     vectors: StrPath | Iterable[StrPath] = (),
+    scheduler: str | None = None,
 ) -> Experiment:
     """Runs the experiment for each named representation, on the same splits.
 
@@ -52,10 +53,11 @@ def run_frames(
         sources: FrameNet, and a corpus to make vectors from. Without a corpus they come from
             `counts`, or else from the files saved in `vectors/`, or else from FrameNet's own text.
         vectors: Vector files, each of which is run as a further row.
+        scheduler: The address of a Dask scheduler, over whose workers the networks are spread.
     """
     chosen = representations.resolve(names.split(",") if isinstance(names, str) else list(names))
     settings, sources = settings or Settings(), sources or Sources()
-    threads, release = thread_count(sources.threads), sources.release
+    release = sources.release
     text = AnnotatedText(release.full_text.sentences, PRESPLIT, range(SHORTEST, LONGEST + 1))
     wanted = dict.fromkeys(paper.TABLE_2 if frames is None else frames)
     if not wanted:
@@ -63,18 +65,19 @@ def run_frames(
     examples = [_examples(text, frame, release) for frame in wanted]
     background = sources.background(text.tokens, "FrameNet's text", counts)
     tables = representations.Representations(background, settings.smoothing, settings.shift)
-    # Bad input should show at once, not after the representations before it have trained.
-    own = [tables.add_file(path) for path in as_paths(vectors)]
-    for name in chosen:
-        tables.table(name)
-    if not chosen and not own:
-        raise InputError("no representation was chosen")
     conditions = [replace(settings, open_text=False), *([settings] if settings.open_text else [])]
-    results = [
-        _run(name, tables, examples, each, threads)
-        for each in conditions
-        for name in [*chosen, *own]
-    ]
+    with cluster.runner(scheduler, sources.threads) as run_all:
+        # Bad input should show at once, not after the representations before it have trained.
+        own = [tables.add_file(path) for path in as_paths(vectors)]
+        for name in chosen:
+            tables.table(name)
+        if not chosen and not own:
+            raise InputError("no representation was chosen")
+        results = [
+            _run(name, tables, examples, each, run_all)
+            for each in conditions
+            for name in [*chosen, *own]
+        ]
     return Experiment(release, settings, examples, background.used, results)
 
 
@@ -92,8 +95,8 @@ def _examples(text: AnnotatedText, frame: str, release: FrameNet) -> Examples:
 
 @dataclass(frozen=True)
 class _Trial:
-    examples: Examples
     seed: int
+    frame: int
     fold: int
 
 
@@ -102,23 +105,25 @@ def _run(
     tables: representations.Representations,
     examples: list[Examples],
     settings: Settings,
-    threads: int,
+    run_all: cluster.Runner,
 ) -> Result:
-    shuffles = (
-        math.ceil(LEAST_SHUFFLES / settings.seeds) if representations.is_shuffled(name) else 1
-    )
+    seeds = range(settings.seed, settings.seed + settings.seeds)
+    # Each round has one table. Only a shuffled one differs from seed to seed.
+    shuffles, rounds = 1, [(0, list(seeds))]
+    if representations.is_shuffled(name):
+        shuffles = math.ceil(LEAST_SHUFFLES / settings.seeds)
+        rounds = [
+            (seed * LEAST_SHUFFLES + own, [seed]) for seed in seeds for own in range(shuffles)
+        ]
     scores = []
-    for number, shuffle in product(range(settings.seeds), range(shuffles)):
-        seed = settings.seed + number
-        table = tables.table(name, seed * LEAST_SHUFFLES + shuffle)
+    for number, (shuffle, own_seeds) in enumerate(rounds, 1):
+        table = tables.table(name, shuffle)
         if settings.open_text:
             vectors = Vectors(tables.background.words, table)
             table = network_inputs(vectors.as_dense(), vectors.words)
-        trials = [_Trial(own, seed, fold) for own, fold in product(examples, range(FOLDS))]
-        description = f"{name}, seed {number + 1} of {settings.seeds}"
-        scores.append(
-            run_all(partial(_train_and_test, table, settings), trials, description, threads)
-        )
+        trials = list(starmap(_Trial, product(own_seeds, range(len(examples)), range(FOLDS))))
+        description = f"{name}, shuffle {number} of {len(rounds)}" if len(rounds) > 1 else name
+        scores += run_all(partial(_train_and_test, table, examples, settings), trials, description)
     shape = settings.seeds, shuffles, len(examples), FOLDS, len(MEASURES), 2
     return Result(
         name + OPEN_TEXT * settings.open_text,
@@ -127,8 +132,10 @@ def _run(
     )
 
 
-def _train_and_test(table: Any, settings: Settings, trial: _Trial) -> NDArray[np.float64]:
-    examples = trial.examples
+def _train_and_test(
+    table: Any, frames: list[Examples], settings: Settings, trial: _Trial
+) -> NDArray[np.float64]:
+    examples = frames[trial.frame]
     # Seeding by name keeps a frame's result the same whichever others are run.
     random = np.random.default_rng([trial.seed, zlib.crc32(examples.frame.encode())])
     training, test = examples.folds(FOLDS, random)[trial.fold]

@@ -1,4 +1,4 @@
-"""Cutting a stream of records into batches: large for speed, but never waiting to fill one."""
+"""Cutting a stream of records into batches: large for speed, but not if someone is waiting."""
 
 import threading
 import time
@@ -6,10 +6,23 @@ from collections.abc import Iterable, Iterator
 
 from semframe.annotation import Sentence
 
-_MOST_CHARACTERS = 400_000
+MOST_CHARACTERS = 400_000
 _MOST_RECORDS = 4000
 # A record that takes this many seconds to come is being waited for.
 _SLOW = 0.05
+
+
+def full_batches(records: Iterable[Sentence], most_characters: int) -> Iterator[list[Sentence]]:
+    """These depend on the records alone, so that each run and each machine has the same."""
+    batch, characters = list[Sentence](), 0
+    for record in records:
+        batch.append(record)
+        characters += len(record.text)
+        if len(batch) == _MOST_RECORDS or characters >= most_characters:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
 
 
 def growing_batches(records: Iterable[Sentence]) -> Iterator[list[Sentence]]:
@@ -19,7 +32,7 @@ def growing_batches(records: Iterable[Sentence]) -> Iterator[list[Sentence]]:
         batch.append(record)
         characters += len(record.text)
         is_slow = time.monotonic() - asked > _SLOW
-        if is_slow or len(batch) == size or characters >= _MOST_CHARACTERS:
+        if is_slow or len(batch) == size or characters >= MOST_CHARACTERS:
             yield batch
             batch, characters, size = [], 0, 1 if is_slow else min(4 * size, _MOST_RECORDS)
         asked = time.monotonic()
@@ -35,7 +48,7 @@ def live_batches(records: Iterable[Sentence]) -> Iterator[list[Sentence]]:
     change = threading.Condition()
 
     def has_room() -> bool:
-        return is_abandoned or (characters < _MOST_CHARACTERS and len(arrived) < _MOST_RECORDS)
+        return is_abandoned or (characters < MOST_CHARACTERS and len(arrived) < _MOST_RECORDS)
 
     def has_news() -> bool:
         return bool(arrived) or has_ended

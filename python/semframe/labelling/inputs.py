@@ -1,4 +1,4 @@
-"""From the files that a user names to a model's labels for their records."""
+"""From the files that a user names to parts for a model to label."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -11,7 +11,11 @@ from semframe.errors import InputError
 from semframe.formats.records import RecordReader, open_records
 from semframe.formats.text import Line
 from semframe.formats.verbs import concordance, data
-from semframe.labelling.model import Model
+from semframe.labelling.batches import MOST_CHARACTERS, full_batches, live_batches
+from semframe.labelling.parts import Part
+
+# A parser is slow enough for smaller parts, which spread more evenly and lose less at a stop.
+_PARSER_CHARACTERS = 50_000
 
 
 def is_live(path: Path) -> bool:
@@ -19,23 +23,40 @@ def is_live(path: Path) -> bool:
     return path == files.STDIN or not path.is_file()
 
 
-def parse_files(
-    model: Model, paths: list[Path], reader: RecordReader, format: str | None, encoding: str | None
-) -> Iterator[Sentence]:
-    """`format` is "text", "jsonl", "csv" or a verb format. By default each file tells."""
+def read_parts(
+    paths: list[Path],
+    reader: RecordReader,
+    format: str | None,
+    encoding: str | None,
+    *,
+    kind: str,
+    is_awaited: bool,
+) -> Iterator[Part]:
+    """The files' records in order.
+
+    Args:
+        format: "text", "jsonl", "csv" or a verb format. By default each file tells.
+        kind: That of the model.
+        is_awaited: No record from a pipe or keyboard is to wait for a later one.
+    """
+    before, size = 0, MOST_CHARACTERS if kind in ("frames", "verbs") else _PARSER_CHARACTERS
     for path in paths:
         own, lines = open_records(path, format, encoding)
-        if not (format or reader.column) and own != "jsonl" and model.KIND == "verbs":
+        if not (format or reader.column) and own != "jsonl" and kind == "verbs":
             own, lines = _as_verb_format(path, own, lines)
+        records: Iterable[Sentence]
         if own in ("text", "jsonl", "csv"):
             prefix = f"{files.name_of(path)}:" if len(paths) > 1 else ""
-            records = replace(reader, id_prefix=prefix).read(path, own, lines)
-            yield from model.parse_many(records, given=reader.given, live=is_live(path))
+            records, given = replace(reader, id_prefix=prefix).read(path, own, lines), reader.given
         elif reader.column or reader.id_column:
             raise InputError(f"{files.name_of(path)} is a concordance: name its id column 'id'")
         else:
-            sentences = data.read_sentences(path, own, lines, on_error=reader.on_error)
-            yield from model.parse_many(sentences, given="targets")
+            records = data.read_sentences(path, own, lines, on_error=reader.on_error)
+            given = "targets"
+        is_eager = is_awaited and is_live(path)
+        for batch in live_batches(records) if is_eager else full_batches(records, size):
+            yield Part(batch, given, before)
+            before += len(batch)
 
 
 def _as_verb_format(

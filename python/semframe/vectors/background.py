@@ -225,7 +225,9 @@ class Background:
             return None
         origin = self._saved_counts.origin
         text = _Text(files.as_paths(origin.paths), origin.encoding, origin.tokenizer, self._threads)
-        if not all(map(Path.exists, text.paths)) or text.fingerprint != origin.fingerprint:
+        if not all(map(Path.exists, text.paths)) or files.portable(
+            text.fingerprint
+        ) != files.portable(origin.fingerprint):
             cause = f"{text.name} has moved or changed" if text.paths else "that came from a pipe"
             raise InputError(
                 f"predicted vectors need the text behind {self._counts_path}, but "

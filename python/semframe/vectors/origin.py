@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from semframe.files import StrPath
+from semframe.files import StrPath, portable
 from semframe.kernels import Corpus, Tokenizer
 
 
@@ -24,7 +24,7 @@ class Origin:
     def of(cls, corpus: Corpus) -> Self:
         paths = [os.path.abspath(path) for path in corpus.paths if corpus.fingerprint]  # noqa: PTH100
         sizes = corpus.tokens, len(corpus.frequencies)
-        return cls(paths, corpus.fingerprint, corpus.encoding, corpus.tokenizer, *sizes)
+        return cls(paths, portable(corpus.fingerprint), corpus.encoding, corpus.tokenizer, *sizes)
 
     def to_json(self, file: StrPath) -> dict[str, Any]:
         """Paths relative to `file` survive a move of the whole project, and say less about it."""

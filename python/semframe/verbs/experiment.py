@@ -10,11 +10,11 @@ from operator import attrgetter
 
 import numpy as np
 
+from semframe import cluster, progress
 from semframe.errors import InputError, unknown
 from semframe.formats.verbs import VerbData
 from semframe.kernels import checks
 from semframe.kernels.checks import Floats
-from semframe.parallel import run_all
 from semframe.scoring.patterns import clustering, micro_f
 from semframe.vectors.sources import Sources
 from semframe.vectors.word_vectors import Vectors
@@ -43,6 +43,7 @@ def run_verbs(
     settings: Settings | None = None,
     seeds: int = 3,
     seed: int = 0,
+    scheduler: str | None = None,
 ) -> Experiment:
     """Runs the paper's Table 1, and any of its further studies.
 
@@ -51,6 +52,7 @@ def run_verbs(
         test: Without it, each pattern's lines are split 70 to 30, anew for each seed.
         studies: "curve" (Figure 2), "lambda" (section 4.2), "arguments" (Table 3) or "all".
         filter: "pdev1", "pdev2" or "none". By default the first for FrameNet and CoNLL-U.
+        scheduler: The address of a Dask scheduler, over whose workers the verbs are spread.
     """
     sources, settings = sources or Sources(), settings or Settings()
     first = checks.whole("seed", seed, 0)
@@ -77,11 +79,12 @@ def run_verbs(
         dict.fromkeys([*main, *(variant for plan in plans.values() for variant in plan)])
     )
     vectors, used = None, list[str]()
-    if any(variant.system not in WITHOUT_VECTORS for variant in variants):
-        vectors, used = sources.dense(
-            tokens_of(instance) for verb in verbs for instance in verb.instances
-        )
-    runs = run_all(partial(_run_verb, variants, vectors, numbers), verbs, "Verbs", sources.threads)
+    with cluster.runner(scheduler, sources.threads) as run_all:
+        if any(variant.system not in WITHOUT_VECTORS for variant in variants):
+            vectors, used = sources.dense(
+                tokens_of(instance) for verb in verbs for instance in verb.instances
+            )
+        runs = run_all(partial(_run_verb, variants, vectors, numbers), verbs, "Verbs")
 
     def results(chosen: list[Variant]) -> list[Result]:
         return [
@@ -164,6 +167,7 @@ def _run_verb(
         return Contexts.of(verb.instances, vectors, _ONLY[words])
 
     def run(variant: Variant, x: Floats, seed: int) -> Run:
+        progress.check()
         training, test = splits[seed]
         training = training[: math.ceil(variant.share * len(training))]
         patterns, gold = [answers[row][0] for row in training], [answers[row] for row in test]

@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError};
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use semframe_runtime::{Error, Progress, Result};
 
 pyo3::import_exception!(semframe.errors, InputError);
@@ -31,7 +32,8 @@ pub fn detached<T: Send>(py: Python, kernel: impl FnOnce() -> Result<T> + Send) 
     py.detach(kernel).map_err(to_python)
 }
 
-/// Runs a long kernel on another thread, while this one reports progress and listens for Ctrl-C.
+/// Runs a long kernel on another thread, while this one reports progress and listens for Ctrl-C,
+/// or off the main thread for word that the caller has given up.
 pub fn watched<T: Send>(
     py: Python,
     report: Report,
@@ -48,7 +50,9 @@ pub fn watched_with<T: Send>(
     kernel: impl FnOnce() -> Result<T> + Send,
 ) -> PyResult<T> {
     let poll = |py: Python| {
+        static CHECK: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
         py.check_signals()?;
+        CHECK.import(py, "semframe.progress", "check")?.call0()?;
         report.as_ref().map_or(Ok(()), |report| report.call1(py, (progress.done(),)).map(drop))
     };
     let result = py.detach(|| {
