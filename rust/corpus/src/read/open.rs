@@ -1,3 +1,5 @@
+mod unpacked;
+
 use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
@@ -6,6 +8,7 @@ use std::path::PathBuf;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use semframe_runtime::{Error, Progress, Result};
 
+use self::unpacked::Unpacked;
 use super::pump::pump;
 
 pub type Reader = Box<dyn Read + Send>;
@@ -64,10 +67,23 @@ impl Source {
 
     /// The source's text, unpacked and in UTF-8. `progress` advances by the bytes as stored.
     pub fn text(&self, encoding: Encoding, progress: &Progress) -> io::Result<Reader> {
-        if !self.is_zip() {
-            return Ok(decode(decompress(self.stored_bytes(progress)?)?, encoding));
-        }
-        let file = Metered(File::open(&self.path)?, progress.clone());
+        let packed = Progress::default();
+        let text = if self.is_zip() {
+            self.unzip(encoding, progress, packed.clone())?
+        } else {
+            let stored = Metered(self.stored_bytes(progress)?, packed.clone());
+            decode(decompress(Box::new(stored))?, encoding)
+        };
+        Ok(Unpacked::limited(text, packed, progress))
+    }
+
+    fn unzip(
+        &self,
+        encoding: Encoding,
+        progress: &Progress,
+        packed: Progress,
+    ) -> io::Result<Reader> {
+        let file = Metered(Metered(File::open(&self.path)?, progress.clone()), packed);
         let mut archive = zip::ZipArchive::new(BufReader::new(file))?;
         if let Some(name) = self.member.clone() {
             return Ok(pump(progress, move |sink| {
@@ -75,11 +91,12 @@ impl Source {
             }));
         }
         Ok(pump(progress, move |sink| {
+            let mut between = &b""[..];
             for index in 0..archive.len() {
                 let member = archive.by_index(index)?;
                 if member.is_file() && !is_hidden(&String::from_utf8_lossy(member.name_raw())) {
-                    sink.copy(text_decoder(encoding).build(member))?;
-                    sink.copy(&b"\n"[..])?;
+                    sink.copy(between.chain(text_decoder(encoding).build(member)))?;
+                    between = b"\n";
                 }
             }
             Ok(())
@@ -120,7 +137,8 @@ fn decompress(mut reader: Reader) -> io::Result<Reader> {
             Box::new(liblzma::read::XzDecoder::new_multi_decoder(whole))
         }
         [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-            Box::new(zstd::Decoder::new(whole)?)
+            // Its own buffer is so large that a bomb would pass for text for too long.
+            Box::new(zstd::Decoder::with_buffer(BufReader::with_capacity(1 << 15, whole))?)
         }
         _ => Box::new(whole),
     })
