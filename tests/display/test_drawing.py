@@ -83,6 +83,19 @@ def test_html_draws_each_element_whole_however_they_overlap(target, spans):
     assert not tree.xpath("//script")
 
 
+def test_names_and_ids_stay_text_in_html():
+    named = Frame("<i>", ((0, 3),), None, (element('"><img src=x>', "king"),))
+    tree = html.fromstring(written("html", SENTENCE, Sentence(TEXT, (named,))))
+    assert not tree.xpath("//img | //i | //small/b | //main//script")
+    assert tree.find_class("element")[-1].get("data-name") == named.elements[0].name
+
+
+def test_a_thousand_nested_elements_are_drawn():
+    elements = tuple(element(f"E{number}", "king") for number in range(1000))
+    drawn = render(Sentence(TEXT, (Frame("F", ((0, 3),), None, elements),)), colour=False)
+    assert drawn.count("[E") == 1000
+
+
 def test_csv_has_a_row_for_each_element_and_no_formula():
     rows = written("csv", SENTENCE, Sentence("=SUM(A1)", ())).splitlines()
     assert len(rows) == 7

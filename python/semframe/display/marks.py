@@ -8,9 +8,10 @@ from semframe.annotation import Frame, Sentence, Span
 
 # This many characters of the text around a frame are shown with it.
 _CONTEXT = 24
+_DEEPEST = 20
 
 
-@dataclass
+@dataclass(slots=True)
 class Mark:
     """A stretch of text: an element with its name, or a target, which has none."""
 
@@ -28,12 +29,12 @@ class Mark:
             position = mark.span[1]
         yield text[position:end]
 
-    def take(self, mark: "Mark") -> bool:
+    def take(self, mark: "Mark", depth: int = 0) -> bool:
         """Adds a mark that starts no earlier than those before it, unless it crosses one."""
-        if mark.span[1] > self.span[1]:
+        if mark.span[1] > self.span[1] or depth == _DEEPEST:
             return False
         if self.inner and mark.span[0] < self.inner[-1].span[1]:
-            return self.inner[-1].take(mark)
+            return self.inner[-1].take(mark, depth + 1)
         self.inner.append(mark)
         return True
 
@@ -61,7 +62,7 @@ def whole_text(sentence: Sentence) -> Mark:
 def _nested(window: Span, marks: list[Mark]) -> list[Mark]:
     lines = [Mark(window)]
     for mark in sorted(marks, key=lambda own: (own.span[0], -own.span[1])):
-        if not any(line.take(mark) for line in lines):
+        if not (lines[0].take(mark) or any(line.take(mark) for line in lines[1:])):
             lines.append(Mark(window, inner=[mark]))
     return lines
 

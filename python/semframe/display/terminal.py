@@ -9,7 +9,7 @@ _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029], " 
 
 def printable(text: str) -> str:
     """Spaces for control characters, with which a text could otherwise steer the terminal."""
-    return text.translate(_CONTROLS)
+    return text if text.isprintable() else text.translate(_CONTROLS)
 
 
 def console() -> Console:

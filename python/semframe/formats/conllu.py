@@ -1,58 +1,52 @@
 """Labelled text as CoNLL-U. The labels go in the MISC column, so that any reader of it copes."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from urllib.parse import quote
 
 from semframe.annotation import Sentence, Span, overlapping
 
+# For each token's number, its labels.
+_Labels = dict[int, list[str]]
+
 
 def blocks(record: Sentence, name: str, spans: list[Span], starts: list[int]) -> Iterator[str]:
     """A block for each sentence of `record`, whose tokens are `spans` and are cut at `starts`."""
-    labels = _labels(record, spans)
+    frames, elements = _labels(record, spans)
     for number, (first, end) in enumerate(pairwise(starts), 1):
         lines = [f"# newpar id = {name}"] if number == 1 else []
         text = " ".join(record.text[spans[first][0] : spans[end - 1][1]].split())
         lines += [f"# sent_id = {name}-{number}", f"# text = {text}"]
         for token in range(first, end):
             start, stop = spans[token]
-            misc = [
-                f"{key}={','.join(values)}" for key, values in sorted(labels.get(token, {}).items())
-            ]
+            misc = f"Element={','.join(elements[token])}|" if token in elements else ""
+            if token in frames:
+                misc += f"Frame={','.join(frames[token])}|"
             if token + 1 < len(spans) and spans[token + 1][0] == stop:
-                misc.append("SpaceAfter=No")
-            misc.append(f"TokenRange={start}:{stop}")
-            lines.append(
-                "\t".join(
-                    [str(token - first + 1), record.text[start:stop], *"_______", "|".join(misc)]
-                )
-            )
+                misc += "SpaceAfter=No|"
+            word = f"{token - first + 1}\t{record.text[start:stop]}"
+            lines.append(f"{word}\t_\t_\t_\t_\t_\t_\t_\t{misc}TokenRange={start}:{stop}")
         yield "\n".join(lines) + "\n\n"
 
 
-def _labels(record: Sentence, spans: list[Span]) -> dict[int, dict[str, list[str]]]:
-    """Each label starts with its frame's number in the record."""
-    labels: dict[int, dict[str, list[str]]] = {}
-
-    def add(key: str, span: Span, first_label: str, later_label: str) -> None:
-        tokens = overlapping(spans, span)
-        for token in tokens:
-            labels.setdefault(token, {}).setdefault(key, []).append(
-                first_label if token == tokens[0] else later_label
-            )
-
+def _labels(record: Sentence, spans: list[Span]) -> tuple[_Labels, _Labels]:
+    """Those of frames and of elements. Each starts with its frame's number in the record."""
+    frames: _Labels = defaultdict(list)
+    elements: _Labels = defaultdict(list)
     for number, frame in enumerate(record.frames or (), 1):
         for span in frame.target:
-            label = f"{number}:{_escaped(frame.name or '_')}"
-            add("Frame", span, label, label)
+            for token in overlapping(spans, span):
+                frames[token].append(f"{number}:{_escaped(frame.name or '_')}")
         for element in frame.elements or ():
-            add(
-                "Element",
-                element.span,
-                *(f"{number}:{side}-{_escaped(element.name)}" for side in "BI"),
-            )
-    return labels
+            name, side = _escaped(element.name), "B"
+            for token in overlapping(spans, element.span):
+                elements[token].append(f"{number}:{side}-{name}")
+                side = "I"
+    return frames, elements
 
 
+@lru_cache(4096)
 def _escaped(name: str) -> str:
     return "".join(quote(own) if own in "|=,%" or own.isspace() else own for own in name)
