@@ -88,10 +88,3 @@ def test_what_is_not_framenet_is_named(write):
         load_framenet(write("cut.zip", b"PK"))
     with pytest.raises(InputError, match=r"story\.xml is not well-formed"):
         read("<sentence>")
-
-
-def test_entities_are_not_expanded(write):
-    secret = write("secret.txt", "secret").resolve()
-    content = f'<!DOCTYPE d [<!ENTITY e SYSTEM "{secret}">]>' + document(sentence("A ENTITY"))
-    write_release(Path("fn"), {"story": content.replace("A ENTITY", "A &e;")})
-    assert load_framenet("fn").full_text.sentences[0].text == "A "

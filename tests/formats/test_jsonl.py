@@ -1,4 +1,5 @@
 import json
+import math
 
 import pytest
 
@@ -41,9 +42,21 @@ def test_words_can_stand_for_offsets():
             "holds 'g', not 'go'",
         ),
         ({"target": [0, 2], "elements": "none"}, '"elements" must be a list'),
+        ({"target": [[False, True]]}, "a span is"),
+        ({"target": [0, 2], "score": 10**400}, "too large"),
+        ({"target": [0, 2], "alternatives": [["a"]]}, "must be a string"),
         ([], "expected a JSON object"),
     ],
 )
 def test_a_faulty_frame_is_named_with_its_line(frame, message):
     with pytest.raises(InputError, match=f"a.jsonl, line 3: .*{message}"):
         list(jsonl.read("a.jsonl", [(3, json.dumps({"text": "go, go", "frames": [frame]}))]))
+
+
+def test_a_record_reads_as_typed_or_as_pandas_wrote_it():
+    text = "Zoe\u0308’s\xa0aunt bought it"
+    element = {"name": "Buyer ", "text": "Zoë's aunt"}
+    frame = {"name": "Cafe\u0301", "target": [12.0, 18.0], "score": math.nan, "elements": [element]}
+    line = json.dumps({"id": 7.0, "text": text, "document": math.nan, "frames": [frame]})
+    expected = Frame("Café", ((12, 18),), elements=(Element("Buyer", (0, 11), text[:11]),))
+    assert list(jsonl.read("a.jsonl", [(1, line)])) == [Sentence(text, (expected,), 7)]

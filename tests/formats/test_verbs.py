@@ -138,6 +138,21 @@ def test_senseval_needs_no_root_and_takes_its_answers_from_a_key(write):
     assert [own.answers for own in data.verbs["add"]] == [["42", "U"], ["9", "7"]]
 
 
+def test_senseval_may_have_comments_and_bare_attributes(write):
+    content = f"<!-- {SENSEVAL} -->" + SENSEVAL.replace('"42"', "42").replace(
+        "up", "&#" + "1" * 5000
+    )
+    assert [own.answers for own in read_verb_data(write("a", content)).verbs["add"]] == [
+        ["42", "U"],
+        [],
+    ]
+
+
+def test_clusters_may_come_from_pandas(write):
+    data = read_verb_data(write("add.clust", f"1\t2.0\n2\tNaN\n3\t{'9' * 5000}\n"))
+    assert (data.answers, data.left_out.total()) == ({"add": {"1": ["2"]}}, 2)
+
+
 CONLLU = """# sent_id = s1
 1	Her	her	PRON	_	_	2	nmod:poss	_	_	_	ARG0	_
 2	answer	answer	NOUN	_	_	3	nsubj:pass	_	_	answer.01	V	ARG1
@@ -183,9 +198,11 @@ def test_framenet_gives_its_verbs(release):
         ("answer.pos", SENSEVAL.replace("<head>adds</head>", ""), "line 6: an instance needs"),
         ("answer.conllu", CONLLU + "5\tshort\n", "line 7: expected at least 10"),
         ("answer.jsonl", '{"text": "a"}\n{"text": 1}', 'line 2: "text" must be a string'),
+        ("answer.conllu", CONLLU * 2, "line 8: a new sentence needs an empty line"),
+        ("answer.conllu", CONLLU.replace("3-4", "04-Mar"), "line 4: expected a word's number"),
         ("answer", "\n", "is empty"),
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_a_malformed_line_is_named(write, name, content, message):
     with pytest.raises(InputError, match=f"{name}.*{message}"):

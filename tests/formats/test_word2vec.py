@@ -87,9 +87,10 @@ def test_the_first_of_a_repeated_word_is_kept(write, caplog):
         (struct.pack("<8i", 100, 5, 5, 5, 5, 1, 2, 2), r"fastText model.*\.vec"),
         ("1 999999999\nx 1", "the limit is"),
         ("Just some text.\n", "not a vector file"),
+        ("0.5\t1\n-1e-05\t2\n", "has numbers but no words"),
         ("", "is empty"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_faulty_file_is_refused_with_the_cause(write, content, message):
     with pytest.raises(InputError, match=f"bad.vec.*{message}"):

@@ -78,8 +78,10 @@ PAIRS = "man\twoman\t2.5\nQueen\tking\t8\nman\tdog\t1\ncafé\tman\t7\nqueen\twom
             f"{index},{','.join(row.split())}\n" for index, row in enumerate(PAIRS.splitlines())
         ),
         "Word 1 Word 2 Human\n" + PAIRS.replace("\t", " "),
+        PAIRS.replace("\t", " ").replace(".", ","),
+        PAIRS + "Mean\t\t6.1\n",
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_similarities_score_as_spearman_s_correlation(vectors, write, content):
     found = score_vectors(vectors, write("pairs.txt", content))
@@ -104,7 +106,8 @@ def test_analogies_score_as_in_gensim(write, monkeypatch, cosines_at_once):
 def test_a_faulty_line_is_named_and_no_coverage_is_no_score(vectors, write):
     with pytest.raises(InputError, match="line 6: expected two words and a number"):
         score_vectors(vectors, write("pairs.txt", PAIRS + "man\twoman\n"))
-    with pytest.raises(InputError, match="line 1: expected two words and a number"):
-        score_vectors(vectors, write("pairs.txt", "man\twoman\tNA\n" + PAIRS))
+    for value in ("NA", "#DIV/0!", "inf", "about 7.5", "7?"):
+        with pytest.raises(InputError, match="line 1: expected two words and a number"):
+            score_vectors(vectors, write("pairs.txt", f"man\twoman\t{value}\n" + PAIRS))
     for content in ("cat dog 1\n", "a b c d\n"):
         assert score_vectors(vectors, write("other.txt", content)).score is None

@@ -1,20 +1,25 @@
 """Sentences as JSON Lines. A key that is absent means that nobody knows."""
 
 import json
-import re
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from semframe.annotation import Element, Frame, Sentence, Span
 from semframe.errors import InputError
 from semframe.files import StrPath
+from semframe.formats.spelling import label, places
 from semframe.formats.text import Line, check_text, line_error, raise_error
 
 Record = dict[str, Any]
 
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+# Python writes a missing number as NaN.
+_decode = json.JSONDecoder(parse_constant=lambda _: None).decode
+
 
 def to_line(sentence: Sentence) -> str:
-    line = json.dumps(to_record(sentence), ensure_ascii=False)
+    line = _encode(to_record(sentence))
     # Legal in JSON, but programs that split at any Unicode line break would cut the record.
     return (
         line.replace("\u2028", r"\u2028").replace("\u2029", r"\u2029").replace("\x85", r"\u0085")
@@ -68,25 +73,30 @@ def read(
     for number, line in lines:
         if not line.strip():
             continue
-        if number == 1 and line.lstrip().startswith("["):
-            raise line_error(path, 1, "this is a JSON array; JSON Lines has one object a line")
+        if number == 1 and (line.lstrip().startswith("[") or line.strip() == "{"):
+            shape = "a JSON array" if "[" in line else "JSON over several lines"
+            raise line_error(path, number, f"this is {shape}; JSON Lines has one object a line")
         try:
             check_text(line)
-            yield (convert or from_record)(json.loads(line))
+            # Files that were joined keep their byte-order marks.
+            yield (convert or from_record)(_decode(line.removeprefix("\ufeff")))
         except json.JSONDecodeError as error:
             on_error(
                 line_error(path, number, f"this is not JSON ({error.msg}, column {error.colno})")
             )
-        except (ValueError, RecursionError) as error:
+        except RecursionError:
+            on_error(line_error(path, number, "the record is nested too deeply"))
+        except ValueError as error:
             on_error(line_error(path, number, str(error)))
 
 
+_ID, _NUMBER = str | int, float | int
 _KINDS: dict[Any, str] = {
     str: "a string",
     list: "a list",
     bool: "true or false",
-    str | int: "a string or a whole number",
-    float | int: "a number",
+    _ID: "a string or a whole number",
+    _NUMBER: "a number",
 }
 
 
@@ -95,15 +105,19 @@ def field(record: Any, key: str, kind: Any, *, required: bool = False) -> Any:
     if not isinstance(record, dict):
         raise InputError(f"expected a JSON object, not {json.dumps(record)[:40]}")
     value = record.get(key)
-    if value is None and required and key in record:
+    if (type(value) is kind and (kind is not str or value.isascii())) or (
+        value is None and not required
+    ):
+        return value
+    if value is None and key in record:
         raise InputError(f'"{key}" is null')
-    if value is None and required:
+    if value is None:
         raise InputError(
             f'"{key}" is missing; the keys are {", ".join(list(record)[:12]) or "none"}'
         )
-    if kind == str | int and isinstance(value, float) and value.is_integer():
+    if kind == _ID and isinstance(value, float) and value.is_integer():
         return int(value)
-    if not (value is None or isinstance(value, kind)):
+    if not isinstance(value, kind) or isinstance(value, bool):
         raise InputError(f'"{key}" must be {_KINDS[kind]}, not {json.dumps(value)[:40]}')
     if isinstance(value, str) and not value.isascii():
         try:
@@ -118,28 +132,34 @@ def from_record(record: Any) -> Sentence:
     return Sentence(
         text,
         None if frames is None else tuple(_frame(frame, text) for frame in frames),
-        field(record, "id", str | int),
+        field(record, "id", _ID),
         field(record, "document", str),
         bool(field(record, "partial", bool)),
     )
 
 
 def _frame(record: Any, text: str) -> Frame:
-    name = field(record, "name", str | int)
+    name = field(record, "name", _ID)
     target = record.get("target")
-    if isinstance(target, str) or (isinstance(target, list) and target and type(target[0]) is int):
+    if isinstance(target, str) or (
+        isinstance(target, list) and target and isinstance(target[0], _NUMBER)
+    ):
         target = [target]
     if not (target and isinstance(target, list)):
         raise InputError('a frame needs a "target", such as [[4, 10]]')
     return Frame(
-        None if name is None else str(name),
+        None if name is None else label(str(name)),
         tuple(sorted(_span(span, text) for span in target)),
         field(record, "lemma", str),
         _elements(field(record, "elements", list), text),
-        field(record, "score", float | int),
-        tuple(map(str, field(record, "alternatives", list) or ())),
+        _score(record),
+        tuple(map(_alternative, field(record, "alternatives", list) or ())),
         _elements(field(record, "dependents", list), text),
     )
+
+
+def _alternative(name: Any) -> str:
+    return label(str(field({"alternative": name}, "alternative", _ID, required=True)))
 
 
 def _elements(records: list[Any] | None, text: str) -> tuple[Element, ...] | None:
@@ -149,24 +169,34 @@ def _elements(records: list[Any] | None, text: str) -> tuple[Element, ...] | Non
 def _element(record: Any, text: str) -> Element:
     name, words = field(record, "name", str, required=True), field(record, "text", str)
     start, end = _span(record.get("span") or words, text)
-    if words is not None and words != text[start:end]:
-        raise InputError(f"{name}'s span {[start, end]} holds {text[start:end]!r}, not {words!r}")
-    return Element(name, (start, end), text[start:end], field(record, "score", float | int))
+    own = text[start:end]
+    if words is not None and words != own and places(words, own) != [(0, len(own))]:
+        raise InputError(f"{name}'s span {[start, end]} holds {own!r:.200}, not {words!r:.200}")
+    return Element(label(name), (start, end), own, _score(record))
+
+
+def _score(record: Record) -> float | None:
+    score: float | None = field(record, "score", _NUMBER)
+    if score is not None and abs(score) > sys.float_info.max:
+        raise InputError('"score" is too large for a number')
+    return score
 
 
 def _span(span: Any, text: str) -> Span:
     """From offsets, or from words that stand in the text once."""
-    match span:
-        case [int(start), int(end)] if 0 <= start < end <= len(text):
+    if isinstance(span, list) and len(span) == 2:
+        start, end = span
+        if type(start) is float and type(end) is float and start.is_integer() and end.is_integer():
+            start, end = int(start), int(end)
+        if type(start) is int and type(end) is int and 0 <= start < end <= len(text):
             return start, end
-        case str(words) if words.strip():
-            places = list(re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", text))
-            places = places or list(re.finditer(re.escape(words), text))
-            if len(places) != 1:
-                raise InputError(
-                    f"{words!r} stands {len(places)} times in the text; give its offsets"
-                )
-            return places[0].span()
+    if isinstance(span, str) and span.strip():
+        found = places(span, text)
+        if len(found) != 1:
+            raise InputError(
+                f"{span!r:.200} stands {len(found)} times in the text; give its offsets"
+            )
+        return found[0]
     raise InputError(
         f"a span is [start, end] within {len(text)} characters, not {json.dumps(span)[:40]}"
     )

@@ -15,10 +15,11 @@ from semframe.annotation import Sentence
 from semframe.errors import InputError
 from semframe.files import name_of
 from semframe.formats import jsonl
-from semframe.formats.table import TITLE_ROWS, column_name, id_column, read_rows
+from semframe.formats.table import TITLE_ROWS, column_name, id_column, read_rows, repeats
 from semframe.formats.text import (
     Line,
     check_text,
+    checked,
     format_suffix,
     line_error,
     raise_error,
@@ -35,8 +36,8 @@ def open_records(
     """The format, "text", "jsonl" or "csv", by the extension or the first line, and the lines."""
     lines = unchecked_lines(path, encoding)
     head = list(islice(lines, 1))
-    if head and "\0" in head[0][1]:
-        raise line_error(path, 1, "this is binary data, or UTF-16 that needs its --encoding named")
+    if head and "\0" in head[0][1]:  # Binary data is one fault, and not one for each line.
+        list(checked(path, head))
     format = format or _BY_SUFFIX.get(format_suffix(path))
     if format is None and head and head[0][1].lstrip().startswith("{"):
         format = "jsonl" if _is_json(head[0][1]) else None
@@ -65,7 +66,7 @@ class RecordReader:
     """A line or row without an id of its own gets `id_prefix` and its line number.
 
     Attributes:
-        column: The column or key that holds the text. By default "text", or in a table "sentence".
+        column: The column or key that holds the text. By default "text" or "sentence".
         given: What JSON Lines must have and keep: "targets", "frames" or nothing.
     """
 
@@ -98,7 +99,11 @@ class RecordReader:
                 yield Sentence(line, id=f"{self.id_prefix}{number}")
 
     def _from_json(self, record: Any) -> Sentence:
-        text = jsonl.field(record, self.column or "text", str, required=True)
+        key = self.column or "text"
+        if isinstance(record, dict) and key not in record:
+            at = self._text_column(list(record))
+            key = key if at is None else list(record)[at]
+        text = jsonl.field(record, key, str, required=True)
         at = None if self.id_column or "id" in record else id_column(list(record))
         key = self.id_column or ("id" if at is None else list(record)[at])
         id = jsonl.field(record, key, str | int, required=bool(self.id_column))
@@ -127,15 +132,17 @@ class RecordReader:
         id = _find(header, [self.id_column]) if self.id_column else id_column(header)
         if id is None and self.id_column:
             raise _no_column(path, self.id_column, header, "--id-column")
+        # In "id, text" the space goes with the comma.
+        padding = " " if all(name.startswith(" ") for name in header[1:] or [""]) else ""
+        least, width = max(text, id or 0) + 1, len(header)
         for number, fields in rows:
-            if len(fields) <= max(text, id or 0) or "".join(fields[len(header) :]).strip():
+            if len(fields) < least or (len(fields) > width and "".join(fields[width:]).strip()):
                 self.on_error(
-                    line_error(path, number, f"expected {len(header)} fields, not {len(fields)}")
+                    line_error(path, number, f"expected {width} fields, not {len(fields)}")
                 )
-            else:
-                yield Sentence(
-                    fields[text], id=f"{self.id_prefix}{number}" if id is None else fields[id]
-                )
+            elif not repeats(header, fields):
+                own_id = f"{self.id_prefix}{number}" if id is None else fields[id].strip()
+                yield Sentence(fields[text].lstrip(padding), id=own_id)
 
 
 def _find(header: list[str], wanted: Iterable[str]) -> int | None:

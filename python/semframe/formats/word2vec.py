@@ -5,7 +5,6 @@ import gzip
 import logging
 import lzma
 import re
-import zipfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ import numpy as np
 
 from semframe import _native, files, progress
 from semframe.errors import InputError
+from semframe.formats import archives
 from semframe.kernels import checks
 from semframe.kernels.checks import Floats
 from semframe.parallel import thread_count
@@ -21,6 +21,7 @@ from semframe.parallel import thread_count
 logger = logging.getLogger(__name__)
 
 _HEADER = rb"\d+ \d+\n"
+_FRACTION = re.compile(r"-?\d*\.\d+([eE][-+]?\d+)?|-?\d+[eE]-\d+|0")
 _ROWS_AT_ONCE = 4096
 _COMPRESSORS: dict[str, Callable[[Any], Any]] = {
     ".gz": lambda file: gzip.GzipFile("", "wb", 1, file),
@@ -39,6 +40,8 @@ def read(
         words, values, mended = _native.read_vectors(
             file, member, encoding, limit, thread_count(threads), report
         )
+    if len(words) > 1 and all(map(_FRACTION.fullmatch, words)):
+        raise InputError(f"{name} has numbers but no words; each row must start with its word")
     matrix = values.reshape(len(words), -1)
     if mended:
         logger.warning(
@@ -59,11 +62,8 @@ def _split_archive(path: Path) -> tuple[Path, str | None]:
     archive = next((own for own in places if own.suffix.lower() == ".zip" and own.is_file()), None)
     if archive is None:
         return path, None
-    try:
-        with zipfile.ZipFile(archive) as opened:
-            names = [own.filename for own in opened.infolist() if not own.is_dir()]
-    except zipfile.BadZipFile:
-        raise InputError(f"{archive} is not a whole zip archive") from None
+    with archives.open_zip(archive) as opened:
+        names = [name for name in opened.namelist() if not name.endswith("/")]
     if archive != path:
         wanted = [name for name in names if name == path.relative_to(archive).as_posix()]
     else:

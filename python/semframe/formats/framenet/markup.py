@@ -31,11 +31,17 @@ class Definition(NamedTuple):
 
 
 def _parse(content: bytes, name: str) -> Node:
-    parser = etree.XMLParser(resolve_entities=False, collect_ids=False, remove_blank_text=True)
+    # Not `collect_ids=False`, with which libxml2 opens an external DTD after all.
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_blank_text=True)
     try:
-        return etree.fromstring(content, parser)
+        root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
         raise InputError(f"{name} is not well-formed XML: {error.msg}") from error
+    # An entity would cut a text short at its place, and libxml2 expands those in attributes.
+    dtd = root.getroottree().docinfo.internalDTD
+    if dtd is not None and [*dtd.entities(), *root.iter(etree.Entity)]:
+        raise InputError(f"{name} has XML entities of its own, which are never expanded")
+    return root
 
 
 def _children(node: Node, tag: str) -> Iterator[Node]:
@@ -117,6 +123,7 @@ def _span(label: Node, text: str) -> Span | str:
     start, end = label.get("start"), label.get("end")
     if start is None or end is None:
         return "null instantiations"
-    if not (start.isdecimal() and end.isdecimal() and int(start) <= int(end) < len(text)):
+    is_number = start.isdecimal() and end.isdecimal() and len(start + end) < 20
+    if not (is_number and int(start) <= int(end) < len(text)):
         return "labels with offsets outside the text"
     return int(start), int(end) + 1

@@ -1,18 +1,24 @@
 """A release's files, read in place from a folder or a zip archive."""
 
 import os
-import zipfile
-import zlib
 from pathlib import Path
 
 from semframe import files
 from semframe.errors import InputError
+from semframe.formats import archives
 
 _LANDMARK = "fulltext"
+# In bytes. The largest of release 1.7 has 4.4 million.
+LARGEST_FILE = 50_000_000
 
 
 def _is_data(name: str) -> bool:
     return name.endswith(".xml") and not name.startswith(".")
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > LARGEST_FILE:
+        raise InputError(f"{path} has {size:,} bytes, and the limit is {LARGEST_FILE:,}")
 
 
 class Folder:
@@ -25,6 +31,7 @@ class Folder:
         return sorted(f"{part}/{name}" for name in found if _is_data(name))
 
     def read(self, name: str) -> bytes:
+        _check_size(self.path / name, (self.path / name).stat().st_size)
         return (self.path / name).read_bytes()
 
     def fingerprint(self, part: str) -> str | None:
@@ -34,10 +41,8 @@ class Folder:
 class Archive:
     def __init__(self, path: Path) -> None:
         self.path = path
-        try:
-            self._zip = zipfile.ZipFile(path)
-        except zipfile.BadZipFile:
-            raise InputError(f"{path} is not a folder or a whole zip archive") from None
+        self._zip = archives.open_zip(path)
+        archives.check_unpacked_size(path, self._zip)
         members = (f"/{member}".rsplit("/", 2) for member in self._zip.namelist())
         roots = {parts[0] for parts in members if parts[-2] == _LANDMARK and _is_data(parts[-1])}
         self._root = f"{max(roots, default='')}/"[1:]
@@ -48,9 +53,13 @@ class Archive:
         return sorted(f"{part}/{name}" for name in own if _is_data(name))
 
     def read(self, name: str) -> bytes:
+        member = self._zip.getinfo(self._root + name)
+        _check_size(self.path / name, member.file_size)
         try:
-            return self._zip.read(self._root + name)
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+            # Unlike `ZipFile.read`, this unpacks no more than the size that the archive states.
+            with self._zip.open(member) as file:
+                return file.read(member.file_size)
+        except archives.DAMAGE as error:
             raise InputError(f"{self.path} is damaged at {name}: {error}") from error
 
     def fingerprint(self, part: str) -> str | None:

@@ -1,17 +1,19 @@
-"""Which column of a concordance holds what."""
+"""Which column of a concordance holds what, by the names in its header or the user's choice."""
 
 import re
-from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from semframe.files import StrPath
-from semframe.formats.table import TITLE_ROWS, Row, column_name, id_column
+from semframe.errors import InputError, unknown
+from semframe.files import StrPath, name_of
+from semframe.formats.table import TITLE_ROWS, Row, column_name, id_column, repeats
 from semframe.formats.text import line_error
+from semframe.formats.verbs import headerless
+from semframe.formats.verbs.headerless import ADVICE, Columns
 
-PREPARED = {"pattern": 0, "left": 1, "form": 2, "right": 3}
-EXPORTED = {"left": 0, "form": 1, "pattern": 2, "right": 3}
-UNTAGGED = {"left": 0, "form": 1, "right": 2}
-PDEV_TAG = re.compile(r"(\d+)(\.[A-Za-z]+)*|[xuXU]")
+# For each of these roles, a column's name or its number from 1.
+Choice = Mapping[str, str | int]
+ROLES = ("left", "verb", "right", "text", "pattern", "lemma", "id")
 
 # Where several columns fit a role, the earliest name here wins: "tag" may be a part of speech.
 _NAMES = {
@@ -36,12 +38,12 @@ _NAMES = {
 class Layout:
     """`rows` are those below the header, and `width` is how many columns there are."""
 
-    columns: dict[str, int]
+    columns: Columns
     width: int
     rows: list[Row]
 
 
-def named_columns(header: list[str]) -> dict[str, int]:
+def named_columns(header: list[str]) -> Columns:
     names, columns = list(map(column_name, header)), {}
     for role, patterns in _NAMES.items():
         found = [at for own in patterns for at, name in enumerate(names) if re.fullmatch(own, name)]
@@ -51,59 +53,66 @@ def named_columns(header: list[str]) -> dict[str, int]:
         columns.setdefault("lemma" if "form" in columns else "form", columns.pop("verb"))
     if (id := id_column(header)) is not None and id not in columns.values():
         columns["id"] = id
+    return _in_order(columns)
+
+
+def _in_order(columns: Columns) -> Columns:
     if "left" in columns and "right" in columns:
         columns.pop("text", None)
     return dict(sorted(columns.items(), key=lambda own: own[1]))
 
 
-def marks_the_verb(columns: dict[str, int]) -> bool:
+def marks_the_verb(columns: Columns) -> bool:
     has_sides = {"left", "form", "right"} <= columns.keys()
     return has_sides or ("text" in columns and bool({"form", "lemma"} & columns.keys()))
 
 
-def commonest_width(rows: list[Row]) -> int:
-    return Counter(len(fields) for _, fields in rows).most_common(1)[0][0]
+def find_layout(path: StrPath, rows: list[Row], choice: Choice | None = None) -> Layout:
+    """By `choice` and the header's names, or else by what the columns hold."""
+    for role in (choice or {}).keys() - set(ROLES):
+        raise unknown("role for a column", role, ROLES)
+    for index, (_, fields) in enumerate(rows[:TITLE_ROWS]):
+        named, chosen = named_columns(fields), _chosen(choice or {}, fields)
+        is_named = marks_the_verb(named) or not all(map(_is_number, (choice or {}).values()))
+        if is_named and chosen is not None:
+            kept = {role: at for role, at in named.items() if at not in chosen.values()}
+            if marks_the_verb(columns := _in_order(kept | chosen)):
+                below = [row for row in rows[index + 1 :] if not repeats(fields, row[1])]
+                return Layout(columns, len(fields), below)
+
+    rows = headerless.without_titles(rows)
+    number, first = rows[0]
+    named = named_columns(first)
+    has_header = len(named) > 2 or headerless.starts_with_header(rows)
+    below = rows[has_header:]
+    width = headerless.commonest_width(below or rows)
+    if choice:
+        chosen = _chosen(choice, [""] * width)
+        if chosen is None or not marks_the_verb(chosen):
+            raise InputError(
+                f"{name_of(path)}: --columns needs left, verb and right, or text and verb, "
+                f"from among: {', '.join(cell[:30] for cell in first[:20])}"
+            )
+        return Layout(_in_order(chosen), width, below)
+    columns = headerless.order_of(below)
+    if not columns or (has_header and not named.items() <= columns.items()):
+        raise line_error(path, number, ADVICE)
+    return Layout(headerless.checked(path, columns, below), len(columns), below)
 
 
-def find_layout(path: StrPath, rows: list[Row]) -> Layout:
-    """By the header's names, or else by PDEV's orders."""
-    for index, (number, fields) in enumerate(rows[:TITLE_ROWS]):
-        columns, below = named_columns(fields), rows[index + 1 :]
-        if marks_the_verb(columns):
-            return Layout(columns, len(fields), below)
-        if len(columns) > 2 or _is_unknown_header(fields, below):
-            layout = _by_position(below) if below and commonest_width(below) in (3, 4) else None
-            if layout is None or not columns.items() <= layout.columns.items():
-                raise line_error(
-                    path,
-                    number,
-                    "name the columns left, verb, right and pattern, or text, verb and pattern",
-                )
-            return layout
-    # Titles fill a single cell.
-    titles = next((at for at, (_, fields) in enumerate(rows) if len(fields) > 1), 0)
-    return _by_position(
-        rows[titles:] if titles < TITLE_ROWS and commonest_width(rows) > 1 else rows
-    )
+def _is_number(column: str | int) -> bool:
+    return bool(re.fullmatch(r"[0-9]{1,5}", str(column)))
 
 
-def _is_unknown_header(fields: list[str], below: list[Row]) -> bool:
-    """A line of text may hold a column's name, but "verb" is no verb, and seldom is each cell one
-    capitalised word that no other row has."""
-    if {"verb", "kwic"} & set(map(column_name, fields)):
-        return True
-    if len(fields) < 3 or not all(re.fullmatch(r"\w+", cell) and cell.istitle() for cell in fields):
-        return False
-    cells = {cell.strip().lower() for _, row in below for cell in row}
-    return bool(below) and cells.isdisjoint(map(str.lower, fields))
-
-
-def _by_position(rows: list[Row]) -> Layout:
-    if commonest_width(rows) == 3:
-        return Layout(UNTAGGED, 3, rows)
-
-    def has_tags(column: int) -> bool:
-        cells = [fields[column].strip() for _, fields in rows if len(fields) > column]
-        return 2 * sum(not cell or bool(PDEV_TAG.fullmatch(cell)) for cell in cells) > len(cells)
-
-    return Layout(EXPORTED if has_tags(2) else PREPARED, 4, rows)
+def _chosen(choice: Choice, header: list[str]) -> Columns | None:
+    """None if the header lacks one of them."""
+    names, columns = list(map(column_name, header)), {}
+    for role, column in choice.items():
+        if _is_number(column) and 1 <= int(column) <= len(header):
+            at = int(column) - 1
+        elif column and column_name(str(column)) in names:
+            at = names.index(column_name(str(column)))
+        else:
+            return None
+        columns["form" if role == "verb" else role] = at
+    return columns

@@ -1,29 +1,47 @@
 """Concordances: PDEV's two forms, and tables with named columns."""
 
-import html
+import logging
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from operator import itemgetter
+from typing import NamedTuple
+from unicodedata import normalize
 
 from semframe.annotation import Frame, Sentence
 from semframe.errors import InputError
 from semframe.files import StrPath, name_of
+from semframe.formats.spelling import cell_label, unescaped
 from semframe.formats.spreadsheet import original
-from semframe.formats.table import TITLE_ROWS, read_rows
+from semframe.formats.table import TITLE_ROWS, read_rows, without_total
 from semframe.formats.text import Line, format_suffix, line_error, raise_error
+from semframe.formats.verbs import headerless
 from semframe.formats.verbs.columns import (
-    EXPORTED,
-    PDEV_TAG,
-    commonest_width,
+    Choice,
+    Layout,
     find_layout,
     marks_the_verb,
     named_columns,
 )
 from semframe.formats.verbs.english import forms_of, lemmatise
+from semframe.formats.verbs.headerless import EXPORTED, PDEV_TAG
 from semframe.formats.verbs.instance import concordance_line, verb_name, verb_of_file
 
+logger = logging.getLogger(__name__)
+
+_LONGEST_FORM = 1000
 _MARKUP = re.compile(r"</?[ps]>")
-_WHOLE_NUMBER = re.compile(r"(\d+)\.0")
+
+
+class _Cells(NamedTuple):
+    number: int
+    left: str
+    form: str
+    right: str
+    text: str
+    pattern: str
+    lemma: str
+    id: str
 
 
 def read(
@@ -31,42 +49,36 @@ def read(
     lines: Iterable[Line],
     left_out: Counter[str] | None,
     on_error: Callable[[InputError], None] = raise_error,
+    columns: Choice | None = None,
 ) -> list[Sentence]:
     """Lines tagged x or u are counted in `left_out`, or without it, kept as untagged."""
-    rows = list(read_rows(path, lines, on_error))
+    rows = without_total(list(read_rows(path, lines, on_error)))
     if not rows:
         return []
-    layout, found = find_layout(path, rows), []
-    columns, width = layout.columns, layout.width
-    # Editors trim the tab before an empty last field.
-    least = 1 + max(column for role, column in columns.items() if role != "pattern")
-    for number, fields in layout.rows:
-        if len(fields) < least or "".join(fields[width:]).strip():
-            cause = f"expected {width} fields ({', '.join(columns)}), not {len(fields)}"
-            on_error(line_error(path, number, cause))
-            continue
-        cells = {
-            role: original(fields[at]).strip() for role, at in columns.items() if at < len(fields)
-        }
-        cells = _cleaned(cells, is_exported=columns == EXPORTED)
-        cells.setdefault("form", cells.get("lemma", ""))
-        if cells.get("pattern") in ("x", "u", "X", "U"):
-            tag = cells.pop("pattern").lower()
+    layout, found = find_layout(path, rows, columns), []
+    for cells in _cells(path, layout, on_error):
+        if cells.pattern in ("x", "u", "X", "U"):
             if left_out is not None:
-                left_out[f"tagged {tag}"] += 1
+                left_out[f"tagged {cells.pattern.lower()}"] += 1
                 continue
-        if any(map(str.isalpha, cells["form"])):
-            found.append((number, cells))
+            cells = cells._replace(pattern="")
+        if len(cells.form) <= _LONGEST_FORM and any(map(str.isalpha, cells.form)):
+            found.append(cells)
         else:
-            on_error(line_error(path, number, f"the verb's column holds {cells['form']!r}"))
+            cause = f"the verb's column holds {cells.form[:60]!r}"
+            on_error(line_error(path, cells.number, cause))
 
-    forms = Counter(cells["form"] for _, cells in found)
-    verb, sentences = None if "lemma" in columns else _only_verb(path, forms), []
-    for number, cells in found:
+    forms = Counter(cells.form for cells in found)
+    verb = None if "lemma" in layout.columns else _only_verb(path, forms)
+    answers, sentences = _answers(path, Counter(cells.pattern for cells in found)), []
+    build = _marked_sentence if "text" in layout.columns else _joined_sentence
+    for cells in found:
         try:
-            sentences.append(_sentence(cells, verb or cells["lemma"]))
+            if not (lemma := verb or cells.lemma):
+                raise InputError("the lemma is missing")
+            sentences.append(build(cells, lemma, answers[cells.pattern]))
         except InputError as error:
-            on_error(line_error(path, number, str(error)))
+            on_error(line_error(path, cells.number, str(error)))
     return sentences
 
 
@@ -80,41 +92,70 @@ def is_one(path: StrPath, head: list[Line]) -> bool:
         if marks_the_verb(columns):
             return True
     is_table = format_suffix(path) == ".csv" or any("\t" in line for _, line in head)
-    if not (is_table and rows and commonest_width(rows) in (3, 4)):
+    if not (is_table and rows):
         return False
-    column = find_layout(path, rows).columns["form"]
-    forms = [fields[column].split() for _, fields in rows if len(fields) > column]
-    return 2 * sum(len(form) == 1 and form[0].isalpha() for form in forms) > len(rows)
+    rows = headerless.without_titles(rows)
+    columns = headerless.order_of(rows[headerless.starts_with_header(rows) :])
+    return columns is not None and headerless.has_words(rows, columns["form"])
 
 
-def _cleaned(cells: dict[str, str], is_exported: bool) -> dict[str, str]:
+def _cells(
+    path: StrPath, layout: Layout, on_error: Callable[[InputError], None]
+) -> Iterator[_Cells]:
     """PDEV's own concordances are HTML, and their tag 1.a is a variant of pattern 1."""
-    for role in cells.keys() & {"left", "form", "right"}:
-        cell = html.unescape(cells[role]) if is_exported else cells[role]
-        cells[role] = _MARKUP.sub(" ", cell) if "<" in cell else cell
-    pattern = cells.get("pattern", "")
-    # A column of numbers with gaps comes back from pandas as 1.0, 2.0.
-    number = _WHOLE_NUMBER.fullmatch(pattern) or (is_exported and PDEV_TAG.fullmatch(pattern))
-    return {**cells, "pattern": number[1]} if number and number[1] else cells
+    columns, width, is_exported = layout.columns, layout.width, layout.columns == EXPORTED
+    verb = columns.get("form", columns.get("lemma", 0))
+    # Each row gets empty cells at its end, and the last stands for the columns that are absent.
+    pick = itemgetter(*((columns | {"form": verb}).get(role, -1) for role in _Cells._fields[1:]))
+    padding, least = [""] * width, 1 + max(at for role, at in columns.items() if role != "pattern")
+    forms = {fields[verb] for _, fields in layout.rows if len(fields) >= least}
+    for number, fields in layout.rows:
+        # Editors trim the tab before an empty last field.
+        is_short = len(fields) < least and not (len(fields) == verb + 1 and fields[verb] in forms)
+        if is_short or (len(fields) > width and "".join(fields[width:]).strip()):
+            cause = f"expected {width} fields ({', '.join(columns)}), not {len(fields)}"
+            on_error(line_error(path, number, cause))
+            continue
+        *parts, text, pattern, lemma, id = [
+            (original(cell) if "'" in cell else cell).strip() for cell in pick(fields + padding)
+        ]
+        pattern = cell_label(pattern)
+        if is_exported:
+            parts, tag = list(map(unescaped, parts)), PDEV_TAG.fullmatch(pattern)
+            pattern = (tag and tag[1]) or pattern
+        left, form, right = [_MARKUP.sub(" ", part) if "<" in part else part for part in parts]
+        yield _Cells(number, left, form, right, text, pattern, lemma, id)
 
 
-def _sentence(cells: dict[str, str], lemma: str) -> Sentence:
-    form, id, name = cells["form"], cells.get("id") or None, cells.get("pattern") or None
-    if not lemma:
-        raise InputError("the lemma is missing")
-    if "text" not in cells:
-        return concordance_line(cells["left"], form, cells["right"], id, name=name, lemma=lemma)
+def _answers(path: StrPath, patterns: Counter[str]) -> dict[str, list[str]]:
+    """Spreadsheets capitalise what is typed, so a name takes its commonest case in the file."""
+    commonest, answers = dict[str, str](), {"": list[str]()}
+    for name, _ in patterns.most_common():
+        is_word = sum(map(str.isalpha, name)) > 1
+        usual = commonest.setdefault(name.casefold(), name) if is_word else name
+        if usual != name:
+            logger.warning(f"{name_of(path)}: the pattern {name!r} is read as {usual!r}.")
+        answers.setdefault(name, [usual])
+    return answers
 
+
+def _joined_sentence(cells: _Cells, lemma: str, answers: list[str]) -> Sentence:
+    return concordance_line((cells.left, cells.form, cells.right), cells.id or None, lemma, answers)
+
+
+def _marked_sentence(cells: _Cells, lemma: str, answers: list[str]) -> Sentence:
     def places(words: Iterable[str]) -> list[re.Match[str]]:
-        choices = "|".join(map(re.escape, words))
-        return list(re.finditer(rf"(?<!\w)({choices})(?!\w)", cells["text"], re.IGNORECASE))
+        spellings = sorted({normalize(form, word) for word in words for form in ("NFC", "NFD")})
+        choices = "|".join(map(re.escape, spellings))
+        return list(re.finditer(rf"(?<!\w)({choices})(?!\w)", cells.text, re.IGNORECASE))
 
-    found = places([form]) or places(forms_of(verb_name(form)))
+    found = places([cells.form]) or places(forms_of(verb_name(cells.form)))
     if len(found) != 1:
         raise InputError(
-            f"{form!r} stands {len(found)} times in the text; use left and right columns"
+            f"{cells.form!r} stands {len(found)} times in the text; use left and right columns"
         )
-    return Sentence(cells["text"], (Frame(name, (found[0].span(),), lemma),), id, partial=True)
+    frame = Frame(answers[0] if answers else None, (found[0].span(),), lemma)
+    return Sentence(cells.text, (frame,), cells.id or None, partial=True)
 
 
 def _only_verb(path: StrPath, written: Counter[str]) -> str:

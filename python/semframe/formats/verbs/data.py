@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from semframe import files, progress
@@ -13,8 +13,16 @@ from semframe.errors import InputError, unknown
 from semframe.files import StrPath
 from semframe.formats import jsonl
 from semframe.formats.framenet import FrameNet
-from semframe.formats.text import Line, format_suffix, raise_error, unchecked_lines
+from semframe.formats.text import (
+    SAMPLE_LINES,
+    Line,
+    format_suffix,
+    raise_error,
+    sample_of,
+    unchecked_lines,
+)
 from semframe.formats.verbs import concordance, propositions, senseval, task15
+from semframe.formats.verbs.columns import Choice
 from semframe.formats.verbs.english import lemmatise
 from semframe.formats.verbs.instance import Answers, Instance
 
@@ -28,7 +36,7 @@ _BY_SUFFIX = {
     ".parse": "task15",
 }
 _OTHER_PART_OF_SPEECH = re.compile(r"\.(n|a|r|adv|prep|num|c|scon|art|idio|intj|pron)$")
-SNIFFED_LINES = 200
+SNIFFED_LINES = SAMPLE_LINES
 _NOTES = re.compile(r"(readme|licen[cs]e)(\.|$)", re.IGNORECASE)
 
 
@@ -77,12 +85,17 @@ class VerbData:
 
 
 def read_verb_data(
-    paths: StrPath | Iterable[StrPath], *, format: str | None = None, encoding: str | None = None
+    paths: StrPath | Iterable[StrPath],
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    columns: Choice | None = None,
 ) -> VerbData:
     """Reads files and folders. Keys and clusters among them tag the instances beside them.
 
     Args:
         format: One of `FORMATS`. By default each file's extension or first lines tell.
+        columns: A concordance's columns by name or number, as in `{"verb": "Treffer", "left": 2}`.
     """
     if format is not None and format not in FORMATS:
         raise unknown("format", format, FORMATS)
@@ -94,7 +107,9 @@ def read_verb_data(
         with progress.task("Reading", len(found)) as report:
             sizes = []
             for file in found:
-                sizes.append(_read_file(file, format, encoding, data, tokenised))
+                sizes.append(
+                    _read_file(file, *open_as(file, format, encoding), columns, data, tokenised)
+                )
                 report(len(sizes))
         if not any(sizes):
             raise InputError(f"{files.name_of(path)} is empty: it holds no instances of a verb")
@@ -105,13 +120,13 @@ def read_verb_data(
 
 def _read_file(
     path: Path,
-    format: str | None,
-    encoding: str | None,
+    format: str,
+    lines: Iterable[Line],
+    columns: Choice | None,
     data: VerbData,
     tokenised: dict[object, Sentence],
 ) -> int:
     """Returns how many items the file held."""
-    format, lines = open_as(path, format, encoding)
     before = data.left_out.total()
     if format in ("key", "clust"):
         answers = (
@@ -121,7 +136,7 @@ def _read_file(
         )
         data.add_answers(answers)
         return sum(map(len, answers.values())) + data.left_out.total() - before
-    sentences = read_sentences(path, format, lines, data.left_out)
+    sentences = read_sentences(path, format, lines, data.left_out, columns=columns)
     if format == "task15":
         # input/ and task1/ hold the same sentences, and the second adds their arguments.
         for sentence in sentences:
@@ -138,7 +153,7 @@ def _read_file(
 def open_as(path: Path, format: str | None, encoding: str | None) -> tuple[str, Iterator[Line]]:
     """The file's format, by its extension or first lines unless it is named, and its lines."""
     rest = unchecked_lines(path, encoding)
-    head = list(islice(rest, SNIFFED_LINES))
+    head = sample_of(rest)
     return format or format_of(path, head), chain(head, rest)
 
 
@@ -152,11 +167,12 @@ def read_sentences(
     lines: Iterable[Line],
     left_out: Counter[str] | None = None,
     on_error: Callable[[InputError], None] = raise_error,
+    columns: Choice | None = None,
 ) -> list[Sentence]:
     """A file's sentences in order. Concordances and JSON Lines carry on after `on_error`."""
     match format:
         case "concordance":
-            return concordance.read(path, lines, left_out, on_error)
+            return concordance.read(path, lines, left_out, on_error, columns)
         case "jsonl":
             return list(jsonl.read(path, lines, on_error))
         case "senseval":
@@ -179,10 +195,10 @@ def _sniff(lines: list[str]) -> str:
         return "jsonl"
     if re.search(r"<(instance|lexelt)\b", " ".join(filled), re.IGNORECASE):
         return "senseval"
-    if most(r"[\d.-]+(\t[^\t]+){9,}"):
+    if most(r"[\d.-]+(\t[^\t]+){9}.*"):
         return "conllu"
     if most(r"\d+\t\S+(\t\w*){0,2}") and any(row.split("\t")[2:3] == ["v"] for row in rows):
         return "task15"
     if most(r"\d+\s+(-?\d+|[xu])"):
         return "clust"
-    return "key" if most(r"[^\s,;]+\.[nvar][ \t]+\S+([ \t]+\S+)+") else "concordance"
+    return "key" if most(r"[^\s,;]+\.[nvar][ \t]+\S+[ \t]+\S.*") else "concordance"

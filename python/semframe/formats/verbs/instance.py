@@ -1,12 +1,14 @@
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from semframe.annotation import Frame, Sentence, Span
 from semframe.files import StrPath
+from semframe.formats.spelling import label
 
 # For each verb, for each instance's id, the patterns that count as right.
 Answers = dict[str, dict[str, list[str]]]
@@ -63,8 +65,9 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFC", text.lower())
 
 
+@lru_cache(4096)
 def verb_name(lemma: str) -> str:
-    return _folded(lemma.strip()).removesuffix(".v")
+    return _folded(label(lemma)).removesuffix(".v")
 
 
 def verb_of_file(path: StrPath) -> str:
@@ -72,18 +75,20 @@ def verb_of_file(path: StrPath) -> str:
     return verb_name(Path(path).name.partition(".")[0])
 
 
-def concordance_line(left: str, form: str, right: str, id: str | None, **frame: Any) -> Sentence:
-    left, form, right = " ".join(left.split()), " ".join(form.split()), " ".join(right.split())
+def concordance_line(
+    parts: Iterable[str], id: str | None, lemma: str, answers: Sequence[str]
+) -> Sentence:
+    """`parts` are the text before the verb, the verb, and the text after it."""
+    left, form, right = [" ".join(part.split()) for part in parts]
     start = len(left) + bool(left)
-    frames = (Frame(target=((start, start + len(form)),), **frame),)
-    return Sentence(f"{left} {form} {right}".strip(), frames, id, partial=True)
+    name, target = answers[0] if answers else None, (start, start + len(form))
+    frame = Frame(name, (target,), lemma, alternatives=tuple(answers[1:]))
+    return Sentence(f"{left} {form} {right}".strip(), (frame,), id, partial=True)
 
 
-def joined(tokens: Iterable[str]) -> tuple[str, list[Span]]:
+def joined(tokens: list[str]) -> tuple[str, list[Span]]:
     """The tokens with spaces between, and where each stands."""
-    text, spans = "", []
+    spans, end = [], -1
     for token in tokens:
-        text += " " if text and token else ""
-        spans.append((len(text), len(text) + len(token)))
-        text += token
-    return text, spans
+        spans.append((end + 1, end := end + 1 + len(token)))
+    return " ".join(tokens), spans

@@ -27,6 +27,8 @@ def write(path: Path, instances: Iterable[Instance]) -> None:
         for instance in instances:
             if instance.id is None:
                 raise InputError(".clust files need lines with ids; save as .csv or .jsonl")
+            if instance.id in clusters.get(instance.verb, ()):
+                raise InputError(f"several lines have the id {instance.id}; save as .csv or .jsonl")
             clusters.setdefault(instance.verb, {})[instance.id] = instance.answers[0]
         write_clusters(path, clusters)
         return

@@ -1,29 +1,29 @@
 """SemEval-2015 Task 15's files: tokens in `input/` and `task1/`, and clusters in `task2/`."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import groupby
 from pathlib import Path
 
 from semframe import files
 from semframe.annotation import Element, Frame, Sentence
 from semframe.errors import InputError
 from semframe.files import StrPath
-from semframe.formats.text import Line, checked, line_error
+from semframe.formats.spelling import cell_label
+from semframe.formats.text import Line, blocks, checked, line_error
 from semframe.formats.verbs.instance import Answers, joined, verb_of_file
 
 _ARGUMENTS = ("subj", "obj", "iobj", "advprep", "acomp", "scomp")
+_INTEGER = re.compile(r"-?\d{1,18}")
 
 
 def read_tokens(path: StrPath, lines: Iterable[Line]) -> list[Sentence]:
     """An instance's id is that of its verb's token."""
     # The task's files are in ISO-8859-1, whose letters arrive here as escaped bytes.
-    decoded = ((number, line.translate(_LATIN_1)) for number, line in lines)
-    blocks = groupby(checked(path, decoded), key=lambda line: bool(line[1].strip()))
+    decoded = ((at, line if line.isascii() else line.translate(_LATIN_1)) for at, line in lines)
     rows = [
-        [(number, line.split("\t")) for number, line in block]
-        for is_text, block in blocks
-        if is_text
+        [(number, line.rstrip(" ").split("\t")) for number, line in block]
+        for block in blocks(path, decoded)
     ]
     has_arguments = any(
         len(fields) > 3 or fields[-1] in _ARGUMENTS
@@ -48,7 +48,7 @@ def _instances(
                 path, number, "expected a token's id, the word, and perhaps v or a role"
             )
         tokens.append((id, word, role))
-    text, spans = joined(word for _, word, _ in tokens)
+    text, spans = joined([word for _, word, _ in tokens])
     placed = list(zip(tokens, spans, strict=True))
     elements = tuple(
         Element(role, span, word) for (_, word, role), span in placed if role in _ARGUMENTS
@@ -71,8 +71,8 @@ def read_clusters(path: StrPath, lines: Iterable[Line], left_out: Counter[str]) 
                 pass
             case [id, _] if id in clusters:
                 raise line_error(path, number, f"instance {id} already has a cluster")
-            case [id, cluster] if cluster.removeprefix("-").isdecimal():
-                clusters[id] = [str(int(cluster))]
+            case [id, cluster] if _INTEGER.fullmatch(cell_label(cluster)):
+                clusters[id] = [str(int(cell_label(cluster)))]
             case [_, _]:
                 left_out["cluster not an integer"] += 1
             case _:
