@@ -1,0 +1,1 @@
+"""Fuzzers for the readers. `python -m fuzz` runs them all."""
