@@ -104,7 +104,7 @@ def field(record: Any, key: str, kind: Any, *, required: bool = False) -> Any:
     """The value under `key`, or None. A null counts as absent."""
     if not isinstance(record, dict):
         raise InputError(f"expected a JSON object, not {json.dumps(record)[:40]}")
-    value = record.get(key)
+    value: Any = record.get(key)
     if (type(value) is kind and (kind is not str or value.isascii())) or (
         value is None and not required
     ):

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -38,7 +38,7 @@ def _parse(content: bytes, name: str) -> Node:
     except etree.XMLSyntaxError as error:
         raise InputError(f"{name} is not well-formed XML: {error.msg}") from error
     # An entity would cut a text short at its place, and libxml2 expands those in attributes.
-    dtd = root.getroottree().docinfo.internalDTD
+    dtd: Any = root.getroottree().docinfo.internalDTD
     if dtd is not None and [*dtd.entities(), *root.iter(etree.Entity)]:
         raise InputError(f"{name} has XML entities of its own, which are never expanded")
     return root

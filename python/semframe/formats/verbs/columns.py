@@ -94,7 +94,7 @@ def find_layout(path: StrPath, rows: list[Row], choice: Choice | None = None) ->
                 f"from among: {', '.join(cell[:30] for cell in first[:20])}"
             )
         return Layout(_in_order(chosen), width, below)
-    columns = headerless.order_of(below)
+    columns = headerless.order_of(below) or {}
     if not columns or (has_header and not named.items() <= columns.items()):
         raise line_error(path, number, ADVICE)
     return Layout(headerless.checked(path, columns, below), len(columns), below)

@@ -95,8 +95,8 @@ def is_one(path: StrPath, head: list[Line]) -> bool:
     if not (is_table and rows):
         return False
     rows = headerless.without_titles(rows)
-    columns = headerless.order_of(rows[headerless.starts_with_header(rows) :])
-    return columns is not None and headerless.has_words(rows, columns["form"])
+    order = headerless.order_of(rows[headerless.starts_with_header(rows) :])
+    return order is not None and headerless.has_words(rows, order["form"])
 
 
 def _cells(
