@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import socket
+import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -60,9 +61,8 @@ def fingerprint(files: Iterable[Path]) -> str | None:
     """Changes when a file is added, removed, replaced or written to. A pipe has none."""
     stamps, changes = [], []
     for file in files:
-        if file == STDIN or not file.is_file():
+        if file == STDIN or not stat.S_ISREG((status := file.stat()).st_mode):
             return None
-        status = file.stat()
         stamps.append((file.name, status.st_size, status.st_mtime_ns))
         # `cp -p`, `tar` and `rsync` set the time above, and nothing can set this one.
         changes.append(status.st_ctime_ns)

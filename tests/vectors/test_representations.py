@@ -75,3 +75,19 @@ def test_another_language_does_not_get_the_fallback_s_vectors():
     fallback = [" ".join(f"w{number}" for number in range(6000)) + end for end in (" a", " b")]
     with pytest.raises(InputError, match=r"--vectors.*language"):
         Background([["sie", "kaufte", "ein", "rad"]], lambda: fallback).dense(None)
+
+
+def test_the_fallback_is_counted_once_for_each_version_and_each_experiment():
+    read = []
+
+    def matrix(text, version, sentences=SENTENCES):
+        def fallback():
+            read.append(version)
+            return text.splitlines()
+
+        background = Background(sentences, fallback, fallback_version=lambda: version)
+        return background.counts.matrix.toarray().tolist()
+
+    assert matrix(CORPUS, 1) == matrix(CORPUS, 1) != matrix(CORPUS + "the yak", 2)
+    matrix(CORPUS, 1, SENTENCES[:1])
+    assert read == [1, 2, 1]

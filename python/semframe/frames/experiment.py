@@ -25,8 +25,8 @@ from semframe.frames.scores import MEASURES, score_network
 from semframe.frames.settings import Settings
 from semframe.kernels import Elman, checks
 from semframe.vectors import representations
-from semframe.vectors.background import PRESPLIT
 from semframe.vectors.sources import Sources
+from semframe.vectors.texts import PRESPLIT
 from semframe.vectors.word_vectors import Vectors
 
 OPEN_TEXT = " (open)"

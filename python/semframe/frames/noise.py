@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
 CONFIDENCE = 0.95
 
@@ -36,6 +35,8 @@ def shares_of_f(networks: NDArray[np.float64]) -> NDArray[np.float64]:
 
 def estimate(shares: NDArray[np.float64]) -> Estimate:
     """The mean of values by seed, frame and fold, for these frames."""
+    from scipy.special import stdtrit
+
     seeds, frames, folds = shares.shape
     variances = shares.var(axis=(0, 2), ddof=1)
     error = np.sqrt(variances.sum() / (seeds * folds)) / frames

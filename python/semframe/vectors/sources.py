@@ -39,6 +39,7 @@ class Sources:
         return Background(
             sentences,
             lambda: self.release.exemplar_texts,
+            fallback_version=lambda: self.release.fingerprint("lu"),
             name=name,
             corpus=self.corpus,
             counts=counts,
