@@ -48,6 +48,11 @@ def check_shape(name: str, found: tuple[int, ...], shape: tuple[int | None, ...]
         raise InputError(f"{name} has shape {found}, but must have shape {wanted}")
 
 
+def room_for(numbers: int) -> None:
+    """Raises MemoryError for more float32s than can be had. Rust would end the process."""
+    np.empty(numbers, np.float32)
+
+
 def packed(values: ArrayLike, dtype: DTypeLike) -> NDArray[Any]:
     """The layout that Rust reads in place. It copies only if it must."""
     return np.require(values, dtype, ["C", "A", "E"])

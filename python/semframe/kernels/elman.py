@@ -139,6 +139,7 @@ class Elman:
             weights = _native.elman_fit(job, flat_targets, order, (rates, momentum), pool, report)
         if not np.isfinite(weights).all():
             raise InputError("training overflowed; scale the table down or lower the rate")
+        self.weights = np.require(self.weights, np.float32, "W")
         self.weights[trained] = weights
         return self
 
@@ -146,6 +147,8 @@ class Elman:
         """Narrows `job` to the inputs that its words have: no other weight would ever move."""
         rows, words = np.unique(job.words, return_inverse=True)
         data, indices, starts, _ = sparse.to_rust(table[rows], np.float32)
+        if indices.view(np.uint32).max(initial=0) >= self.inputs:
+            raise InputError("table is a damaged sparse matrix: its columns do not fit its shape")
         is_used = np.zeros(self.inputs, bool)
         is_used[indices] = True
         renumbered = np.cumsum(is_used, dtype=np.int32) - 1
@@ -164,6 +167,10 @@ class Elman:
     def predict_joined(self, table: Matrix, words: ArrayLike, starts: ArrayLike) -> Floats:
         """As `predict`, with all sentences in one array. The last of `starts` is its length."""
         arrays = checks.array("words", words, (None,)), checks.array("starts", starts, (None,))
+        for name, array in zip(("words", "starts"), arrays, strict=True):
+            if array.size and array.dtype.kind not in "iu":
+                raise InputError(f"{name} must hold whole numbers, not {array.dtype}")
+        checks.room_for(len(arrays[0]) * self.outputs)
         return _native.elman_predict(self._job(table, *arrays)[0]).reshape(-1, self.outputs)
 
     def gradient(self, table: Matrix, sentence: ArrayLike, targets: ArrayLike) -> Floats:

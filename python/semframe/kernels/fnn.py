@@ -89,8 +89,9 @@ class FNN:
 
     def probabilities(self, x: ArrayLike) -> Floats:
         """A row of class probabilities for each row of `x`."""
-        found = _native.fnn_probabilities(self, checks.floats("x", x, (None, self.inputs)))
-        return found.reshape(-1, self.classes)
+        rows = self._rows(x)
+        checks.room_for(len(rows) * self.classes)
+        return _native.fnn_probabilities(self, rows).reshape(-1, self.classes)
 
     def predict(self, x: ArrayLike) -> NDArray[np.intp]:
         """The likeliest class for each row of `x`."""
@@ -100,10 +101,16 @@ class FNN:
     def gradient(self, x: ArrayLike, y: ArrayLike, *, l2: float = 1e-4) -> Floats:
         """The derivative of one batch's loss by each of `weights`: minus a step at rate 1."""
         schedule = 1, checks.LARGEST, (1.0, 1.0), checks.real("l2", l2), False, 0
-        return self.weights - _native.fnn_fit(self, *self._examples(x, y), schedule, None)[0]
+        stepped, _ = _native.fnn_fit(self, *self._examples(x, y), schedule, None)
+        return self.weights - stepped
+
+    def _rows(self, x: ArrayLike) -> Floats:
+        """Also lays out `weights` for Rust, since a caller may have set them."""
+        self.weights = checks.packed(checks.array("weights", self.weights, (None,)), np.float32)
+        return checks.floats("x", x, (None, self.inputs))
 
     def _examples(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, NDArray[np.uint32]]:
-        rows = checks.floats("x", x, (None, self.inputs))
+        rows = self._rows(x)
         classes = checks.array("y", y, (len(rows),))
         if len(rows) == 0:
             raise InputError("there are no examples to train on")

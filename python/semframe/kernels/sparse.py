@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from copy import copy
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 import numpy as np
@@ -39,11 +40,29 @@ def as_csr(name: str, matrix: Any, columns: int | None = None) -> Csr:
     if matrix.shape[1] > checks.LARGEST:
         raise InputError(f"{name} has more than {checks.LARGEST} columns")
     checks.array(name, np.empty(0, matrix.dtype), (0,))
+    _check_structure(name, matrix)
     if matrix.format == "csr" and matrix.has_canonical_format:
         return matrix if isinstance(matrix, csr_array) else csr_array(matrix)
     tidy: Csr = csr_array(matrix, copy=True)
     tidy.sum_duplicates()
     return tidy
+
+
+def _check_structure(name: str, matrix: Any) -> None:
+    """SciPy's own routines trust the indices, and would read and write out of bounds."""
+    try:
+        if matrix.format == "csr" and matrix.indices.dtype == np.int32:
+            # This spares a pass over the columns, which Rust checks before it uses them.
+            starts, stored = matrix.indptr, min(len(matrix.indices), len(matrix.data))
+            fits = starts.shape == (matrix.shape[0] + 1,) and starts[0] == 0
+            if not (fits and starts[-1] <= stored and (starts[:-1] <= starts[1:]).all()):
+                raise ValueError("its row starts do not fit")
+        elif matrix.format in ("csr", "csc", "bsr"):
+            copy(matrix).check_format()
+        elif matrix.format == "coo":
+            type(matrix)((matrix.data, matrix.coords), matrix.shape)
+    except ValueError as error:
+        raise InputError(f"{name} is a damaged sparse matrix: {error}") from None
 
 
 def to_rust(matrix: Csr, dtype: DTypeLike) -> Borrowed:

@@ -29,6 +29,7 @@ def svd_rows(matrix: Matrix, dim: int, *, power: float = 0.5, threads: int | Non
 
     def multiply(dense: Floats, is_gram: bool) -> Floats:
         dense = checks.packed(dense, np.float32)
+        checks.room_for(rows.shape[is_gram] * dense.shape[1])
         product = _native.sparse_product(borrowed, dense, is_gram, thread_count(threads))
         return product.reshape(-1, dense.shape[1])
 

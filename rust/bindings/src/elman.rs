@@ -86,7 +86,7 @@ pub fn elman_predict<'py>(py: Python<'py>, job: Job) -> PyResult<Array<'py, f32>
     let (weights, table, sentences) = job.parts()?;
     let predict = |progress: &Progress| elman::predict(&weights, &table, sentences, progress);
     // A few sentences are done before a thread to watch them would have started.
-    let is_short = job.words.len() < 1000;
+    let is_short = job.words.len() < 1000 && job.words.len() * job.weights.len() < 1 << 28;
     let outputs = if is_short {
         detached(py, || predict(&Progress::default()))
     } else {

@@ -38,6 +38,15 @@ impl<'a, T> CsrView<'a, T> {
         Ok(Self { starts, columns, values, width })
     }
 
+    /// Whether each row's columns ascend, with none twice.
+    pub fn has_sorted_rows(&self) -> bool {
+        (0..self.height()).all(|row| {
+            let columns = self.row(row).0;
+            // Without an early exit, the compiler uses SIMD.
+            columns.iter().zip(columns.iter().skip(1)).fold(true, |all, (a, b)| all & (a < b))
+        })
+    }
+
     pub fn height(&self) -> usize {
         self.starts.len() - 1
     }

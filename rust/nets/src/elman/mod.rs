@@ -39,10 +39,15 @@ impl<'a> Sentences<'a> {
     /// `starts` has one more item than there are sentences: the end of the last.
     pub fn new(words: &'a [u32], starts: &'a [usize], table: &Table) -> Result<Self> {
         require(
-            starts.is_sorted()
+            starts.first() == Some(&0)
+                && starts.is_sorted()
                 && starts.last() == Some(&words.len())
                 && words.iter().all(|&word| (word as usize) < table.height()),
             "the sentences do not fit the table",
+        )?;
+        require(
+            !matches!(table, Table::Sparse(rows) if !rows.has_sorted_rows()),
+            "the sparse matrix is damaged: it is marked as sorted, and is not",
         )?;
         Ok(Self { words, starts })
     }

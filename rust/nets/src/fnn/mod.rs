@@ -59,7 +59,7 @@ pub fn fit(
             progress.check()?;
         }
         progress.advance(1);
-        if schedule.stop_when_fitted && is_fitted(level, network, &x, truths, &order) {
+        if schedule.stop_when_fitted && is_fitted(level, network, &x, truths, &order, progress)? {
             return Ok(epoch + 1);
         }
     }
@@ -73,19 +73,24 @@ fn is_fitted(
     x: &Rows,
     truths: &[u32],
     order: &[usize],
-) -> bool {
-    order.chunks(EXAMPLES_AT_ONCE).all(|examples| {
+    progress: &Progress,
+) -> Result<bool> {
+    for examples in order.chunks(EXAMPLES_AT_ONCE) {
         let batch = Vec::from_iter(examples.iter().map(|&example| x.row(example)));
         dispatch!(level, simd => network.forward(simd, &batch));
-        network.probabilities.chunks(network.shape.classes).zip(examples).all(
-            |(probabilities, &example)| {
-                // As in predicting, the first of equal classes wins.
-                let (earlier, later) = probabilities.split_at(truths[example] as usize);
-                earlier.iter().all(|&other| other < later[0])
-                    && later.iter().all(|&other| other <= later[0])
-            },
-        )
-    })
+        let mut rows = network.probabilities.chunks(network.shape.classes).zip(examples);
+        let are_right = rows.all(|(probabilities, &example)| {
+            // As in predicting, the first of equal classes wins.
+            let (earlier, later) = probabilities.split_at(truths[example] as usize);
+            earlier.iter().all(|&other| other < later[0])
+                && later.iter().all(|&other| other <= later[0])
+        });
+        if !are_right {
+            return Ok(false);
+        }
+        progress.check()?;
+    }
+    Ok(true)
 }
 
 /// A row of class probabilities for each row of `x`.
