@@ -45,3 +45,14 @@ def run_all(
     finally:
         stop.set()
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def aside(call: Callable[[], Result], *, is_long: bool) -> Result:
+    """For a call that cannot be stopped: Ctrl-C ends the wait, and it runs out on its thread."""
+    if not is_long:
+        return call()
+    pool = ThreadPoolExecutor(1)
+    try:
+        return pool.submit(call).result()
+    finally:
+        pool.shutdown(wait=False)

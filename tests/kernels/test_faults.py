@@ -1,7 +1,7 @@
 """What every kernel promises: it can be stopped, shared, forked, and given anything."""
 
+import hashlib
 import multiprocessing
-import os
 import pickle
 import signal
 import subprocess
@@ -19,8 +19,8 @@ from hypothesis import strategies as st
 
 from semframe import InputError, Sources, _native, load_model
 from semframe.formats.verbs import read_verb_data
-from semframe.kernels import FNN, Corpus, Elman, Word2vec, bcubed, ppmi, svd_rows
-from semframe.parallel import run_all
+from semframe.kernels import FNN, Corpus, Elman, Word2vec, bcubed, checks, ppmi, svd_rows
+from semframe.parallel import aside, run_all
 from semframe.verbs import train_verbs
 from tests import small_concordance
 
@@ -73,6 +73,13 @@ def test_threads_and_a_forked_child_give_the_same_result():
     assert child.exitcode == 0
 
 
+@pytest.fixture
+def ctrl_c():
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield lambda: signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+    signal.signal(signal.SIGINT, handler)
+
+
 def endless_elman():
     Elman(12, 2, 500).fit(TABLE, [WORDS], [TABLE[:, :2] / 4], steps=10**6)
 
@@ -87,25 +94,41 @@ def endless_word2vec():
 
 @pytest.mark.parametrize("kernel", [endless_elman, endless_fnn, endless_word2vec])
 @pytest.mark.parametrize("threads", [1, 2])
-def test_ctrl_c_stops_a_kernel_on_any_thread(write, kernel, threads):
+def test_ctrl_c_stops_a_kernel_on_any_thread(ctrl_c, write, kernel, threads):
     """The signal comes from a Python thread, which can run only if the GIL is free."""
     write("text", small_concordance.concordance())
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def work(_):
         # Nested, as when a pool's job labels a batch.
         run_all(lambda _: kernel(), [0], None, threads)
 
     before = set(threading.enumerate())
-    threading.Timer(0.15, os.kill, (os.getpid(), signal.SIGINT)).start()
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            run_all(work, range(threads), None, threads)
-    finally:
-        signal.signal(signal.SIGINT, handler)
+    threading.Timer(0.15, ctrl_c).start()
+    with pytest.raises(KeyboardInterrupt):
+        run_all(work, range(threads), None, threads)
     for thread in set(threading.enumerate()) - before:
         thread.join(5)
         assert not thread.is_alive()
+
+
+def test_ctrl_c_ends_the_wait_for_a_call_that_cannot_be_stopped(ctrl_c):
+    finished = threading.Event()
+
+    def call():
+        ctrl_c()
+        hashlib.pbkdf2_hmac("sha512", b"", b"", 500_000)
+        finished.set()
+
+    with pytest.raises(KeyboardInterrupt):
+        aside(call, is_long=True)
+    assert not finished.is_set()
+    assert finished.wait(60)
+
+
+def test_long_calls_give_the_same_result(monkeypatch):
+    expected = run_each()
+    monkeypatch.setattr(checks, "MANY", 0)
+    np.testing.assert_equal(run_each(), expected)
 
 
 def test_models_can_be_pickled(frame_model, write):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Set
+from functools import partial
 from itertools import count
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from semframe import _native
 from semframe.errors import InputError
 from semframe.kernels import checks, sparse
+from semframe.parallel import aside
 from semframe.prf import Score
 
 
@@ -32,9 +34,10 @@ def bcubed(
         gold, predicted = [gold[item] for item in items], [predicted[item] for item in items]
     _check_lengths(gold, predicted, len(missing))
     everything = [*gold, *missing] if missing else gold
-    return Score.of(
-        *_native.bcubed(_numbered("gold", everything), _numbered("predicted", predicted))
+    score = partial(
+        _native.bcubed, _numbered("gold", everything), _numbered("predicted", predicted)
     )
+    return Score.of(*aside(score, is_long=len(everything) > checks.MANY))
 
 
 def bcubed_overlapping(

@@ -11,6 +11,8 @@ from semframe.errors import InputError
 
 Floats = NDArray[np.float32]
 LARGEST = 2**31 - 1
+# With more numbers than this, one pass of a kernel is long enough for a user to press Ctrl-C.
+MANY = 5_000_000
 
 
 def whole(name: str, value: int, least: int = 1, most: int = LARGEST) -> int:

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from semframe import _native, progress
 from semframe.kernels import checks, sparse
 from semframe.kernels.checks import Floats
-from semframe.parallel import thread_count
+from semframe.parallel import aside, thread_count
 
 if TYPE_CHECKING:
     from semframe.kernels.sparse import Matrix
@@ -35,14 +36,25 @@ def svd_rows(matrix: Matrix, dim: int, *, power: float = 0.5, threads: int | Non
 
     shape = rows.shape[1], min(rows.shape[1], dim + _SPARE)
     image = np.random.default_rng(0).standard_normal(shape, np.float32)
+    is_long = image.size * shape[1] > 100 * checks.MANY
     with progress.task("Reducing", _ROUNDS + 1) as report:
         for done in range(_ROUNDS):
-            basis = np.linalg.qr(image)[0].astype(np.float32)
+            basis = aside(partial(_orthonormal, image), is_long=is_long)
             image = multiply(basis, is_gram=True)
             report(done + 1)
-        squares, turn = np.linalg.eigh(basis.T.astype(float) @ image)
+        squares, turn = aside(
+            lambda: np.linalg.eigh(basis.T.astype(float) @ image), is_long=is_long
+        )
         squares, turn = squares[::-1][:dim], turn[:, ::-1][:, :dim]
         # Directions past the matrix's rank hold only rounding errors, which must not be blown up.
         is_real = squares > 1e-7 * squares[0]
         scales = np.where(is_real, squares, 1) ** ((power - 1) / 2) * is_real
         return multiply(basis @ turn * scales, is_gram=False)
+
+
+def _orthonormal(columns: Floats) -> Floats:
+    # NumPy's QR holds the GIL, for seconds if the matrix is tall.
+    from scipy.linalg import qr
+
+    wide = columns.astype(np.float64, order="F")
+    return qr(wide, overwrite_a=True, mode="economic", check_finite=False)[0].astype(np.float32)

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from semframe import _native
 from semframe.errors import InputError
 from semframe.kernels import checks, sparse
-from semframe.parallel import thread_count
+from semframe.parallel import aside, thread_count
 
 if TYPE_CHECKING:
     from semframe.kernels.sparse import Csr, Matrix
@@ -46,7 +47,8 @@ def ppmi(
     shares = np.where(totals > 0, totals**smoothing, 0)
     # A context that never occurs says nothing about a word: its cells come out as zero.
     baseline = np.where(shares > 0, shift * shares / (shares.sum() or 1), np.inf)
-    return sparse.from_parts(_native.ppmi(parts, baseline, thread_count(threads)), matrix.shape[1])
+    weigh = partial(_native.ppmi, parts, baseline, thread_count(threads))
+    return sparse.from_parts(aside(weigh, is_long=matrix.nnz > checks.MANY), matrix.shape[1])
 
 
 def column_totals(counts: Csr) -> NDArray[np.float64]:
