@@ -1,6 +1,6 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Protocol, TypeAlias, final
+from typing import Any, Protocol, Self, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -91,3 +91,24 @@ def bcubed(gold: NDArray[np.int64], predicted: NDArray[np.int64]) -> tuple[float
 def bcubed_overlapping(gold: _Sparse, predicted: _Sparse) -> tuple[float, float]: ...
 def simd_levels() -> list[str]: ...
 def choose_simd_level(name: str) -> None: ...
+
+@final
+class Linear:
+    def __new__(cls, weights: Mapping[str, NDArray[Any]], name: str) -> Self: ...
+    def apply(self, rows: _Floats) -> _Floats: ...
+
+@final
+class Stack:
+    def __new__(
+        cls, weights: Mapping[str, NDArray[Any]], name: str, layers: int, heads: int, epsilon: float
+    ) -> Self: ...
+    def run(self, rows: _Floats, starts: Sequence[int], last: int) -> _Floats: ...
+
+def likely_spans(
+    words: _Floats,
+    starts: Sequence[int],
+    queries: _Floats,
+    roles: Sequence[Sequence[int]],
+    scoring: tuple[int, int, float, float],
+    least: float,
+) -> list[tuple[int, int, int, int, float]]: ...

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+BUILT_IN = ("small", "base")
 COUNTS_PATH = Path("vectors/counts.npz")
 # A model keeps this many of the most frequent words' vectors.
 KEPT_WORDS = 200_000

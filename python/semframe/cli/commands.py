@@ -13,7 +13,7 @@ import typer
 
 import semframe
 from semframe import progress
-from semframe.cli import framenet, frames, looking, parse, score, train, vectors, verbs
+from semframe.cli import framenet, frames, looking, parse, parser, score, train, vectors, verbs
 from semframe.errors import InputError
 
 app = typer.Typer(
@@ -33,6 +33,7 @@ app.command()(verbs.run_verbs)
 app.command()(verbs.cluster)
 app.add_typer(train.app, name="train")
 app.command()(parse.parse)
+app.command()(parser.export_model)
 app.command()(score.score)
 app.command()(framenet.show_frame)
 app.command()(framenet.export_framenet)

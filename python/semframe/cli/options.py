@@ -71,6 +71,10 @@ VerbFormat = Annotated[
 ]
 Weighting = Annotated[str, option("How counts become vectors: ppmi, log or linear.", "NAME")]
 Limit = Annotated[int | None, option("Use only this many words, the most frequent.", "N")]
+Encoder = Annotated[
+    Path | None,
+    option("The folder of the model's pretrained encoder.  [default: download it]", "FOLDER"),
+]
 Offline = Annotated[bool, option("Never download; say what is missing.", None, "--offline")]
 FrameNetPath = Annotated[
     Path | None,

@@ -15,6 +15,7 @@ from semframe import files, progress
 from semframe.annotation import Sentence
 from semframe.cli import options
 from semframe.cli.options import option
+from semframe.defaults import BUILT_IN
 from semframe.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,7 +28,6 @@ InputFormat = StrEnum("InputFormat", "text jsonl csv concordance senseval task15
 Given = StrEnum("Given", "targets frames")
 
 _ERRORS_SHOWN = 100
-_BUILT_IN = ("small", "base")
 _SAMPLE = "She sold her old bike to a neighbour."
 
 
@@ -60,6 +60,7 @@ def parse(
         InputFormat | None, option("[default: by the extension or the first lines]")
     ] = None,
     encoding: options.Encoding = None,
+    encoder: options.Encoder = None,
     offline: options.Offline = False,
     threads: options.Threads = None,
     scheduler: options.Scheduler = None,
@@ -91,16 +92,16 @@ def parse(
         files.check_output(output, [*sources, *filter(Path.exists, [Path(model)])])
     name = format.value if format else outputs.format_of(output)
     version = _version_of(model)
-    loaded, faults = _open(model, offline), _Faults()
+    loaded, faults = semframe.load_model(model, encoder=encoder, offline=offline), _Faults()
     loaded.threads = threads
     layout = Layout(name, loaded.tokenizer, loaded.language, not output and sys.stdout.isatty())
     reader = RecordReader(column, id_column, given and given.value, on_error=faults.report)
     # Workers have another working folder.
-    address = model if model in _BUILT_IN else str(Path(model).absolute())
+    address = model if model in BUILT_IN else str(Path(model).absolute())
     label = partial(
         label_all,
         model=loaded,
-        reopen=partial(_reopen, address, offline, version),
+        reopen=partial(_reopen, address, encoder and encoder.absolute(), offline, version),
         scheduler=scheduler,
     )
 
@@ -161,18 +162,14 @@ class _Faults:
 
 def _version_of(model: str) -> str | None:
     """None for a built-in model, which is known by its answers."""
-    is_path = model not in _BUILT_IN and Path(model).exists()
+    is_path = model not in BUILT_IN and Path(model).exists()
     return files.fingerprint(files.files_in(Path(model))) if is_path else None
 
 
-def _open(model: str, offline: bool) -> "Model":
-    return semframe.load_model(model)
-
-
-def _reopen(model: str, offline: bool, version: str | None) -> "Model":
-    if not (model in _BUILT_IN or Path(model).exists()):
+def _reopen(model: str, encoder: Path | None, offline: bool, version: str | None) -> "Model":
+    if not (model in BUILT_IN or Path(model).exists()):
         raise InputError(f"a worker cannot see {model}; put it on storage that all share")
-    loaded = _open(model, offline)
+    loaded = semframe.load_model(model, encoder=encoder, offline=offline)
     if files.portable(_version_of(model)) != files.portable(version):
         raise InputError(f"a worker has another {model} than this run started with")
     return loaded

@@ -3,11 +3,11 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument
 
 from semframe import files
-from semframe.cli import options
+from semframe.cli import options, parser
 from semframe.cli.options import Split, option
+from semframe.cli.training import Data, Language, Output, check_output
 from semframe.cli.verbs import read_with_keys
 from semframe.defaults import KEPT_WORDS
 from semframe.errors import InputError
@@ -15,14 +15,7 @@ from semframe.errors import InputError
 logger = logging.getLogger(__name__)
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 
-Output = Annotated[Path, option("Where to save the model.", "MODEL", "-o", "--output")]
-Language = Annotated[str, option("The text's language, for splitting it into sentences.", "CODE")]
 Kept = Annotated[int, option("Keep this many of the most frequent words' vectors.", "N")]
-
-
-def _check_output(output: Path, inputs: list[Path | None]) -> None:
-    files.check_output(output, inputs)
-    files.check_replaceable(output, "a model", rb'.{4}\0{4}\{"')
 
 
 @app.callback()
@@ -38,9 +31,7 @@ def _train() -> None:
 @app.command()
 def frames(
     output: Output,
-    data: Annotated[
-        list[Path] | None, Argument(help="JSON Lines, or a FrameNet release.  [default: FrameNet]")
-    ] = None,
+    data: Data = None,
     frames: Annotated[
         str | None,
         option("Frames to learn.  [default: all in DATA, or from FrameNet Tóth's 12]", "A,B"),
@@ -94,7 +85,7 @@ def frames(
     )
     releases = [path for path in data or () if is_release(path)]
     own = [file for path in data or () if path not in releases for file in files.files_in(path)]
-    _check_output(output, [*own, *filter(Path.is_file, releases), vectors, *(corpus or ())])
+    check_output(output, [*own, *filter(Path.is_file, releases), vectors, *(corpus or ())])
     sources = Sources(
         vectors=vectors,
         corpus=corpus or (),
@@ -160,7 +151,7 @@ def verbs(
 
     if system not in ("best", "fnn"):
         raise InputError(f"the system is 'best' or 'fnn', not {system!r}")
-    _check_output(output, [*(data or ()), *(key or ()), vectors, *(corpus or ())])
+    check_output(output, [*(data or ()), *(key or ()), vectors, *(corpus or ())])
     sources = Sources(
         vectors=vectors,
         corpus=corpus or (),
@@ -181,3 +172,6 @@ def verbs(
     )
     model.save(output)
     logger.info(f"Trained {len(model.verbs):,} verb(s), saved in {output}")
+
+
+app.command("parser")(parser.train_parser)

@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -20,31 +21,31 @@ _HEADER, _CHECKSUM = "semframe", "crc32"
 def write(path: StrPath, kind: str, version: int, settings: dict[str, Any], arrays: Arrays) -> None:
     header = json.dumps({"kind": kind, "version": version, **settings})
     arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-    metadata = {_HEADER: header, _CHECKSUM: _checksum(header, arrays)}
+    metadata = {_HEADER: header, _CHECKSUM: checksum(header, arrays)}
     with replacing(path) as partial:
         partial.write_bytes(safetensors.numpy.save(arrays, metadata))
 
 
-def read(path: StrPath, versions: dict[str, int]) -> tuple[dict[str, Any], Arrays]:
-    """`versions` has the newest known format version for each kind of model."""
+def read(path: StrPath, newest: Callable[[str], int | None]) -> tuple[dict[str, Any], Arrays]:
+    """`newest` gives the newest known format version of a kind of model."""
     Path(path).open("rb").close()  # For the system's own error, if the file cannot be read.
     try:
         with safetensors.safe_open(path, "numpy") as file:
             metadata = file.metadata() or {}
             header = json.loads(metadata[_HEADER])
-            is_newer = header["version"] > versions.get(header["kind"], 0)
+            is_newer = header["version"] > (newest(header["kind"]) or 0)
             arrays = {} if is_newer else {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
     except (safetensors.SafetensorError, LookupError, TypeError, ValueError) as error:
         raise InputError(f"{path} is damaged, or is not a semframe model ({error})") from error
     if is_newer:
         raise InputError(f"{path} was saved by a newer semframe; upgrade to open it")
-    if _checksum(metadata[_HEADER], arrays) != metadata.get(_CHECKSUM):
+    if checksum(metadata[_HEADER], arrays) != metadata.get(_CHECKSUM):
         raise InputError(f"{path} is damaged: its checksum does not match")
     return header, arrays
 
 
-def _checksum(header: str, arrays: Arrays) -> str:
-    checksum = zlib.crc32(header.encode())
+def checksum(header: str, arrays: Arrays) -> str:
+    total = zlib.crc32(header.encode())
     for name in sorted(arrays):
-        checksum = zlib.crc32(arrays[name].data, checksum)
-    return f"{checksum:08x}"
+        total = zlib.crc32(arrays[name].data, total)
+    return f"{total:08x}"

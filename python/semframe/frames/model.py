@@ -16,8 +16,7 @@ from semframe.frames.examples import FIRST_ELEMENT, UNIT, AnnotatedText, Example
 from semframe.frames.recognizer import Recipe, Recognizer, network_inputs, train_recognizer
 from semframe.kernels import Elman, Tokenizer, checks
 from semframe.kernels.checks import Floats
-from semframe.labelling import Model
-from semframe.labelling.model import Stored
+from semframe.labelling.networks import NetworksModel, Stored
 from semframe.labelling.sentences import split_record
 from semframe.labelling.tokens import Tokens
 from semframe.parallel import run_all
@@ -30,7 +29,7 @@ _FEW_WORDS = 200
 
 
 @dataclass(eq=False, repr=False)
-class FrameModel(Model):
+class FrameModel(NetworksModel):
     """An Elman network for each frame."""
 
     KIND, VERSION = "frames", 1

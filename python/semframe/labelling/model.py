@@ -1,40 +1,38 @@
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from semframe.annotation import Sentence
 from semframe.errors import InputError
 from semframe.files import StrPath
-from semframe.formats import model_file, npz
+from semframe.formats import model_file
 from semframe.formats.model_file import Arrays
 from semframe.kernels import Tokenizer
-from semframe.kernels.checks import Floats
 from semframe.labelling.batches import growing_batches, live_batches
-from semframe.vectors.word_vectors import Vectors
 
 logger = logging.getLogger(__name__)
-
-# For each of a model's networks, its settings as JSON and its weights.
-Stored = list[tuple[dict[str, Any], Floats]]
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Model(ABC):
-    """Labels text. It holds all that it needs, and so does its file.
+    """Labels text. It needs no training data, and nothing else but its encoder if it has one.
 
     Attributes:
         threads: How many to label with. By default, all cores.
+        encoder, offline: As for `load_model`.
     """
 
     KIND: ClassVar[str]
     VERSION: ClassVar[int]
 
-    vectors: Vectors
     tokenizer: Tokenizer
     language: str
     threads: int | None = None
+    encoder: Path | None = None
+    offline: bool = False
     _warnings: set[str] = field(default_factory=set, init=False)
 
     def parse(self, text: str | Sentence, *, given: str | None = None) -> Sentence:
@@ -64,27 +62,11 @@ class Model(ABC):
 
     def save(self, path: StrPath) -> None:
         """Writes one file, which `load_model` opens."""
-        parts = self._parts()
-        settings = {
-            "tokenizer": asdict(self.tokenizer),
-            "language": self.language,
-            "parts": [own for own, _ in parts],
-        }
-        arrays: Arrays = {f"weights.{number}": weights for number, (_, weights) in enumerate(parts)}
-        arrays |= {
-            "words": npz.pack_words(self.vectors.words),
-            "vectors": self.vectors.dense(slice(None)),
-        }
-        model_file.write(path, self.KIND, self.VERSION, settings, arrays)
+        model_file.write(path, self.KIND, self.VERSION, *self._file_contents())
 
     @classmethod
-    def from_file_contents(cls, settings: dict[str, Any], arrays: Arrays) -> Self:
-        return cls._from_parts(
-            [(own, arrays[f"weights.{number}"]) for number, own in enumerate(settings["parts"])],
-            vectors=Vectors(npz.unpack_words(arrays["words"]), arrays["vectors"]),
-            tokenizer=Tokenizer(**settings["tokenizer"]),
-            language=settings["language"],
-        )
+    @abstractmethod
+    def from_file_contents(cls, settings: dict[str, Any], arrays: Arrays) -> Self: ...
 
     def _warn_once(self, message: str) -> None:
         if message not in self._warnings:
@@ -95,11 +77,7 @@ class Model(ABC):
     def _label(self, records: list[Sentence], given: str | None) -> list[Sentence]: ...
 
     @abstractmethod
-    def _parts(self) -> Stored: ...
-
-    @classmethod
-    @abstractmethod
-    def _from_parts(cls, parts: Stored, **shared: Any) -> Self: ...
+    def _file_contents(self) -> tuple[dict[str, Any], Arrays]: ...
 
 
 def _record(text: object, number: int, given: str | None) -> Sentence:

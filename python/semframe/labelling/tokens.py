@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import count, pairwise
 
 import numpy as np
@@ -51,7 +52,10 @@ class Tokens:
 
     def phrase(self, first: int, end: int) -> str:
         """The tokens as they are spelled, with spaces between."""
-        return " ".join(self.words[id] for id in self._ids[first:end])
+        return " ".join(self.spelled(first, end))
+
+    def spelled(self, first: int, end: int) -> list[str]:
+        return [self.words[id] for id in self._ids[first:end]]
 
     def span_and_text(self, first: int, end: int) -> tuple[Span, str]:
         start, stop = self.spans[first][0], self.spans[end - 1][1]
@@ -62,3 +66,12 @@ class Tokens:
         offset = self._firsts[record]
         own = overlapping(self.spans[offset : self._firsts[record + 1]], span)
         return offset + own.start, offset + own.stop
+
+    def of_target(self, record: int, spans: Iterable[Span]) -> list[int]:
+        """The tokens in `spans` that share a sentence with the first, without hyphens between."""
+        found = sorted({own for span in spans for own in range(*self.covering(record, span))})
+        return found[:1] + [
+            own
+            for own in found[1:]
+            if self.sentences[own] == self.sentences[found[0]] and self.phrase(own, own + 1) != "-"
+        ]

@@ -13,8 +13,7 @@ from semframe.defaults import KEPT_WORDS
 from semframe.errors import InputError
 from semframe.formats.verbs import Instance, VerbData, english, verb_name
 from semframe.kernels import FNN, checks
-from semframe.labelling import Model
-from semframe.labelling.model import Stored
+from semframe.labelling.networks import NetworksModel, Stored
 from semframe.labelling.tokens import Tokens
 from semframe.parallel import run_all
 from semframe.vectors.sources import Sources
@@ -36,7 +35,7 @@ class Entry:
 
 
 @dataclass(eq=False, repr=False)
-class VerbModel(Model):
+class VerbModel(NetworksModel):
     """A classifier for each verb. A label's score is its probability."""
 
     KIND, VERSION = "verbs", 1

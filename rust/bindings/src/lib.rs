@@ -9,6 +9,7 @@ mod fnn;
 mod scoring;
 mod sparse;
 mod text;
+mod transformer;
 mod vectors;
 
 use pyo3::prelude::*;
@@ -34,6 +35,8 @@ mod _native {
     use crate::sparse::{column_totals, ppmi};
     #[pymodule_export]
     use crate::text::{TextReader, tokenize, words};
+    #[pymodule_export]
+    use crate::transformer::{Linear, Stack, likely_spans};
     #[pymodule_export]
     use crate::vectors::{read_vectors, sparse_product, text_rows, train_word2vec};
 

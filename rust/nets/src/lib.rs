@@ -2,7 +2,6 @@
 //!
 //! Each kernel is written once, generic over the SIMD level, and compiled for every level.
 
-mod activation;
 pub mod elman;
 pub mod fnn;
 mod panels;

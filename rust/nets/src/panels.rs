@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut, Range};
 use fearless_simd::{f32x16, prelude::*};
 use fearless_simd_macros::simd;
 
-use crate::activation::logistic;
+use semframe_runtime::activation::logistic;
 
 pub(crate) const PANEL: usize = 32;
 

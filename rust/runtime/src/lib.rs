@@ -1,5 +1,6 @@
 //! What all of semframe's kernels share.
 
+pub mod activation;
 mod error;
 mod progress;
 pub mod simd;

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from semframe import cache
 from semframe.annotation import Sentence
 from semframe.formats import jsonl
-from semframe.formats.framenet import markup
+from semframe.formats.framenet import markup, relations
 from semframe.formats.framenet.markup import Definition
 from semframe.formats.framenet.storage import Storage
 from semframe.parallel import run_all
@@ -18,6 +18,7 @@ Value = TypeVar("Value")
 
 # Part of every cache key: raise it when reading gives another result.
 _READER_VERSION = 1
+_RELATIONS = "frRelation.xml"
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,14 @@ class FrameNet:
 
         found = cache.remember("frames.json", self.fingerprint("frame"), read, _save_json, load)
         return {frame.name: frame for frame in found}
+
+    @cached_property
+    def parents(self) -> dict[str, list[str]]:
+        """For each "Frame" and "Frame.Element", those that it inherits from or builds on."""
+        try:
+            return relations.parents(self._storage.read(_RELATIONS), str(self.path / _RELATIONS))
+        except (FileNotFoundError, KeyError):
+            return {}
 
     @cached_property
     def full_text(self) -> Annotations:

@@ -10,7 +10,7 @@ use fearless_simd_macros::simd;
 use semframe_runtime::simd::prefetch;
 
 use super::shared::Row;
-use crate::activation::logistic;
+use semframe_runtime::activation::logistic;
 
 /// The true word and five negatives, and with their sums, as many as AVX's registers hold.
 pub(super) const OUTPUTS: usize = 6;

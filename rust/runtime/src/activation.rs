@@ -2,14 +2,14 @@ use fearless_simd::{f32x16, i32x16, prelude::*};
 
 /// `1 / (1 + e^-x)`, to within a few units in the last place.
 #[inline(always)]
-pub(crate) fn logistic<S: Simd>(x: f32x16<S>) -> f32x16<S> {
+pub fn logistic<S: Simd>(x: f32x16<S>) -> f32x16<S> {
     f32x16::splat(x.simd, 1.0) / (exp(-x) + 1.0)
 }
 
 /// `e^x`, with `x` held within ±30: past that no activation changes, and products of the
 /// results would be subnormal, which is slow.
 #[inline(always)]
-pub(crate) fn exp<S: Simd>(x: f32x16<S>) -> f32x16<S> {
+pub fn exp<S: Simd>(x: f32x16<S>) -> f32x16<S> {
     // e^x = 2^n e^r with |r| <= ln(2) / 2, where a short Taylor series is exact enough.
     let x = x.max(-30.0).min(30.0);
     let n = (x * std::f32::consts::LOG2_E).round_ties_even();

@@ -1,0 +1,1 @@
+"""Pretrained sentence encoders, which the parser and the verb classifier share."""

@@ -1,0 +1,1 @@
+"""Training the parser. It needs PyTorch, from the `train` extra."""
