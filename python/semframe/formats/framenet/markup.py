@@ -101,8 +101,9 @@ def _frame(
         kind = layer.get("name")
         if kind not in ("Target", "FE"):
             continue
+        is_first_rank = layer.get("rank", "1") == "1"
         for label in _children(layer, "label"):
-            span = _span(label, text) if layer.get("rank", "1") == "1" else "lower-rank labels"
+            span = _span(label, text) if is_first_rank else "lower-rank labels"
             if isinstance(span, str):
                 skipped[span] += 1
             elif kind == "Target":
@@ -123,7 +124,12 @@ def _span(label: Node, text: str) -> Span | str:
     start, end = label.get("start"), label.get("end")
     if start is None or end is None:
         return "null instantiations"
-    is_number = start.isdecimal() and end.isdecimal() and len(start + end) < 20
-    if not (is_number and int(start) <= int(end) < len(text)):
-        return "labels with offsets outside the text"
-    return int(start), int(end) + 1
+    try:
+        first, last = int(start), int(end)
+    except ValueError:
+        first = last = -1
+    return (
+        (first, last + 1)
+        if 0 <= first <= last < len(text)
+        else "labels with offsets outside the text"
+    )

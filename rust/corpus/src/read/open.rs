@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use semframe_runtime::{Error, Progress, Result};
 
-use self::unpacked::Unpacked;
+use self::unpacked::{Packed, Unpacked};
 use super::pump::pump;
 
 pub type Reader = Box<dyn Read + Send>;
@@ -71,7 +71,7 @@ impl Source {
         let text = if self.is_zip() {
             self.unzip(encoding, progress, packed.clone())?
         } else {
-            let stored = Metered(self.stored_bytes(progress)?, packed.clone());
+            let stored = Packed(self.stored_bytes(progress)?, packed.clone());
             decode(decompress(Box::new(stored))?, encoding)
         };
         Ok(Unpacked::limited(text, packed, progress))
@@ -137,8 +137,7 @@ fn decompress(mut reader: Reader) -> io::Result<Reader> {
             Box::new(liblzma::read::XzDecoder::new_multi_decoder(whole))
         }
         [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
-            // Its own buffer is so large that a bomb would pass for text for too long.
-            Box::new(zstd::Decoder::with_buffer(BufReader::with_capacity(1 << 15, whole))?)
+            Box::new(zstd::Decoder::new(whole)?)
         }
         _ => Box::new(whole),
     })

@@ -12,6 +12,18 @@ const MOST_RATIO: u64 = 200;
 /// Any ratio is let through for this many bytes.
 const MOST_EXCESS: usize = 250_000_000;
 
+/// Counts the bytes that a decoder takes in. The first reads are short, or the decoder's full
+/// buffer would excuse many megabytes of a bomb.
+pub(super) struct Packed(pub Reader, pub Progress);
+
+impl Read for Packed {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.0.by_ref().take(self.1.done().max(4096)).read(buffer)?;
+        self.1.advance(read);
+        Ok(read)
+    }
+}
+
 /// Text beyond the ratio is held back until the ratio recovers or the text ends. A bomb is thus
 /// refused at the speed of unpacking, before a slower and hungrier parser has seen much of it.
 pub(super) struct Unpacked {
