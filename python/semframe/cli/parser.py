@@ -43,16 +43,20 @@ def train_parser(
     repeats: Annotated[
         int, option("How often an epoch has each fully annotated sentence, among exemplars.", "N")
     ] = 4,
+    sample: Annotated[
+        int | None, option("Exemplars that are drawn for each epoch.  [default: all]", "N")
+    ] = None,
     batch: Annotated[int, option("Sentences in a step.", "N")] = 32,
     rate: Annotated[
-        float | None, option("The encoder's learning rate.  [default: 2e-4, adapters 6e-4]", "X")
+        float | None, option("The encoder's learning rate.  [default: 2e-4, adapters 1e-3]", "X")
     ] = None,
     rank: Annotated[
         int | None,
         option(
-            "Of the adapters; 0 trains all layers.  [default: 0 for small encoders, or 64]", "N"
+            "Of the adapters; 0 trains all layers.  [default: 0 for small encoders, or 32]", "N"
         ),
     ] = None,
+    frozen: Annotated[int, option("Leave the encoder's lowest N layers as they are.", "N")] = 0,
     width: Annotated[int, option("Of the layers that find elements.", "N")] = 192,
     layers: Annotated[int, option("How many layers find elements.", "N")] = 2,
     dropout: Annotated[float, option("The share of units left out of each step.", "X")] = 0.1,
@@ -84,6 +88,8 @@ def train_parser(
     recipe = ParserRecipe(
         epochs=epochs,
         repeats=repeats,
+        sample=sample,
+        frozen=frozen,
         batch=batch,
         rate=rate,
         rank=rank,

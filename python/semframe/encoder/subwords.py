@@ -57,6 +57,10 @@ class Subwords:
         # The last piece of a long word has its inflection.
         return (*ids[:-1][: MOST_PIECES - 1], ids[-1])
 
+    def count(self, words: list[str]) -> int:
+        """The pieces in a sentence, with its two marks."""
+        return 2 + sum(map(len, map(self._cut, words)))
+
     def cut(self, words: list[str], starts: Indices) -> Pieces:
         """`starts` has each sentence's first word, and then the number of words."""
         own, ids, piece_starts = list(map(self._cut, words)), list[int](), [0]

@@ -1,6 +1,5 @@
 """Which sentences each training step sees, and their arrays."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -17,20 +16,12 @@ from semframe.parser.recipe import ParserRecipe
 from semframe.parser.scores import Targets
 from semframe.parser.training.inventory import lemma_of
 from semframe.parser.training.network import Padded
+from semframe.parser.training.plan import Step
 from semframe.parser.words import ParserTokenizer
 
-_AVERAGE_CHARACTERS = 128
-_FEWEST_STEPS = 600
 # Without hints now and then, a word outside the lexicon could never be a target.
 _HINTS_HIDDEN = 0.1
 _LOWER_CASED = 0.04
-
-
-class Step(NamedTuple):
-    """Numbers of annotated sentences, or in a lesson, of texts for the teacher to label."""
-
-    is_lesson: bool
-    numbers: Indices
 
 
 class Examples(NamedTuple):
@@ -58,37 +49,6 @@ class Lesson(NamedTuple):
     padded: Padded
     teachers: Padded
     units: Any
-
-
-def plan(sentences: Sequence[Sentence], texts: Sequence[str], recipe: ParserRecipe) -> list[Step]:
-    random = np.random.default_rng(recipe.seed)
-    is_partial = np.array([own.partial for own in sentences])
-    repeats = np.where(is_partial, 1, recipe.repeats if is_partial.mean() > 0.5 else 1)
-    epoch = np.repeat(np.arange(len(sentences)), repeats)
-    lengths = np.array([len(own.text) for own in sentences])
-    room = recipe.batch * _AVERAGE_CHARACTERS
-
-    def batches(numbers: Indices, lengths: Indices) -> list[Indices]:
-        # Near in length, to spare padding, but not the same sentences together in each epoch.
-        blurred = (lengths[numbers] + 20) * random.uniform(0.92, 1.08, len(numbers))
-        order = np.argsort(blurred)
-        cuts = np.flatnonzero(np.diff(np.cumsum(blurred[order]) // room)) + 1
-        own = np.split(numbers[order], cuts)
-        return [own[number] for number in random.permutation(len(own))]
-
-    epochs = recipe.epochs or max(4, math.ceil(_FEWEST_STEPS / len(batches(epoch, lengths))))
-    steps = [Step(False, own) for _ in range(epochs) for own in batches(epoch, lengths)]
-    if not texts:
-        return steps
-    wanted = math.ceil(recipe.lessons * epochs * len(epoch))
-    passes = np.split(
-        np.resize(random.permutation(len(texts)), wanted), range(len(texts), wanted, len(texts))
-    )
-    text_lengths = np.array(list(map(len, texts)))
-    lessons = [Step(True, own) for numbers in passes for own in batches(numbers, text_lengths)]
-    times = np.concatenate([np.linspace(0, 1, len(own)) for own in (steps, lessons)])
-    steps += lessons
-    return [steps[number] for number in np.argsort(times, kind="stable")]
 
 
 @dataclass(eq=False)

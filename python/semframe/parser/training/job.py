@@ -21,7 +21,8 @@ from semframe.parser.decoding import Decoder
 from semframe.parser.model import Parser
 from semframe.parser.recipe import ParserRecipe
 from semframe.parser.training import loop
-from semframe.parser.training.batches import Batches, plan
+from semframe.parser.training.batches import Batches
+from semframe.parser.training.plan import plan
 from semframe.parser.training.inventory import make_lexicon
 from semframe.parser.training.network import Network
 from semframe.parser.training.scorer import TorchScorer
@@ -30,7 +31,7 @@ from semframe.scoring.sentences import score_sentences
 logger = logging.getLogger(__name__)
 
 # Differences from an encoder with wider layers would make too large a file.
-_WIDEST_WITHOUT_ADAPTERS, _RANK = 384, 64
+_WIDEST_WITHOUT_ADAPTERS, _RANK = 384, 32
 _FEWEST_FOR_DEV, _MOST_IN_DEV = 200, 500
 _LONGEST_LESSON = 400
 
@@ -85,7 +86,12 @@ def train_parser(
         encoder = pretrained.read(pretrained.Origin(str(start)), offline=offline)
         is_wide = len(encoder.weights["encoder.segment"]) > _WIDEST_WITHOUT_ADAPTERS
         rank = _RANK * is_wide if recipe.rank is None else recipe.rank
-        shape = {"rank": rank, "width": recipe.width, "layers": recipe.layers}
+        shape = {
+            "rank": rank,
+            "frozen": recipe.frozen,
+            "width": recipe.width,
+            "layers": recipe.layers,
+        }
         network = Network(encoder, lexicon, shape, parents, recipe.dropout)
     network.to(device)
     teaching = network_of(teacher).to(device) if teacher else None
@@ -93,7 +99,7 @@ def train_parser(
         _lesson_texts([*unlabelled, *(own.text for own in annotated)], language) if teacher else []
     )
     batches = Batches(
-        plan(annotated, texts, recipe),
+        plan(annotated, texts, network.subwords, recipe),
         annotated,
         texts,
         lexicon,

@@ -5,7 +5,9 @@ from itertools import accumulate, chain
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.attention import SDPBackend, sdpa_kernel
+
+# A score whose odds are exactly 0.
+NEVER = -1e4
 
 
 class Linear(nn.Linear):
@@ -24,24 +26,33 @@ class Linear(nn.Linear):
         return torch.addmm(output, input @ self.down.T, self.up.T) if self.rank else output
 
 
+class Dropout(nn.Dropout):
+    """Draws a byte for each unit, which on a CPU is six times as fast as PyTorch's way."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        if not (self.training and (least := round(256 * self.p))):
+            return input
+        draws = input.new_empty(input.numel() // 8, dtype=torch.int64).random_(-(2**63), None)
+        kept = draws.view(torch.uint8).view_as(input).ge_(least).to(input.dtype)
+        return input * kept.mul_(256 / (256 - least))
+
+
 class Layer(nn.Module):
     def __init__(self, width: int, inner: int, epsilon: float, rank: int, dropout: float) -> None:
         super().__init__()
         self.attend, self.mix = Linear(width, 3 * width, rank), Linear(width, width, rank)
         self.widen, self.narrow = Linear(width, inner, rank), Linear(inner, width, rank)
         self.mix_norm, self.narrow_norm = nn.LayerNorm(width, epsilon), nn.LayerNorm(width, epsilon)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
 
-    def forward(self, states: Tensor, visible: Tensor, heads: int) -> Tensor:
-        sentences, length = visible.shape
-        parts = self.attend(states).view(sentences, length, 3, heads, -1).permute(2, 0, 3, 1, 4)
-        queries, keys, values = parts.unbind()
-        mixed = functional.scaled_dot_product_attention(
-            queries, keys, values, visible[:, None, None]
-        )
-        mixed = mixed.transpose(1, 2).reshape(states.shape)
+    def forward(self, states: Tensor, hiding: Tensor, heads: int) -> Tensor:
+        # On short sentences and a CPU, PyTorch's own attention takes two to three times as long.
+        parts = self.attend(states).view(len(hiding), hiding.shape[-1], 3, heads, -1)
+        queries, keys, values = parts.permute(2, 0, 3, 1, 4).contiguous().unbind()
+        logits = torch.add(hiding, queries @ keys.mT, alpha=keys.shape[-1] ** -0.5)
+        mixed = (logits.softmax(3) @ values).transpose(1, 2).reshape(states.shape)
         states = self.mix_norm(states + self.dropout(self.mix(mixed)))
-        inner = functional.gelu(self.widen(states), approximate="tanh")
+        inner = functional.gelu(self.widen(states))
         output: Tensor = self.narrow_norm(states + self.dropout(self.narrow(inner)))
         return output
 
@@ -57,25 +68,31 @@ class Stack(nn.Module):
         layers: int,
         heads: int,
         epsilon: float,
-        rank: int,
         dropout: float,
+        rank: int = 0,
+        frozen: int = 0,
     ) -> None:
         super().__init__()
         self.heads, self.norm, self.dropout = (
             heads,
             nn.LayerNorm(width, epsilon),
-            nn.Dropout(dropout),
+            Dropout(dropout),
         )
         self.layers = nn.ModuleList(
-            Layer(width, inner, epsilon, rank, dropout) for _ in range(layers)
+            Layer(width, inner, epsilon, rank, dropout)
+            if number >= frozen
+            else Layer(width, inner, epsilon, 0, 0).requires_grad_(False)
+            for number in range(layers)
         )
+        self.norm.requires_grad_(not frozen)
 
     def forward(self, inputs: Tensor, visible: Tensor) -> Tensor:
+        if torch.is_autocast_enabled(inputs.device.type):
+            inputs = inputs.bfloat16()
         states: Tensor = self.dropout(self.norm(inputs.flatten(0, 1)))
-        # On short sentences flash attention is slower, and cuDNN's plans anew for each shape.
-        with sdpa_kernel([SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]):
-            for layer in self.layers:
-                states = layer(states, visible, self.heads)
+        hiding = (NEVER * ~visible[:, None, None]).to(inputs.dtype)
+        for layer in self.layers:
+            states = layer(states, hiding, self.heads)
         return states
 
 

@@ -98,7 +98,7 @@ def fit(
 
 
 def _optimizer(network: Network, recipe: ParserRecipe) -> torch.optim.Optimizer:
-    rate = recipe.rate if recipe.rate is not None else 6e-4 if network.shape["rank"] else 2e-4
+    rate = recipe.rate if recipe.rate is not None else 1e-3 if network.shape["rank"] else 2e-4
     groups = defaultdict(list)
     for name, parameter in network.named_parameters():
         # A table's row is seldom met, so it must learn faster.

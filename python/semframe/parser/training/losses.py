@@ -11,7 +11,8 @@ from semframe.parser import scores
 from semframe.parser.lexicon import REACH
 from semframe.parser.training import spans
 from semframe.parser.training.batches import Examples, Lesson
-from semframe.parser.training.network import NEVER, Network, Padded
+from semframe.parser.training.layers import NEVER
+from semframe.parser.training.network import Network, Padded
 
 # The weight of naming the frame and the part of speech without the lexicon.
 _UNAIDED = 0.3
@@ -44,7 +45,7 @@ class Losses:
     def _on_examples(self, batch: Examples) -> Tensor:
         network, targets = self._network, batch.targets
         outputs, context = network.read(batch.padded, batch.is_exemplar)
-        loss = binary_entropy(
+        loss: Tensor = binary_entropy(
             outputs[:, scores.IS_TARGET], batch.is_target, batch.is_target >= 0, reduction="sum"
         )
         if not len(targets.words):

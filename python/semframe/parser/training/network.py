@@ -15,12 +15,10 @@ from semframe.parser import scores
 from semframe.parser.lexicon import HINTS, REACH, Lexicon
 from semframe.parser.scores import FARTHEST, JOINED, PAIR, QUERY
 from semframe.parser.training import inventory
-from semframe.parser.training.layers import Linear, SharedTable, Stack
+from semframe.parser.training.layers import NEVER, Dropout, Linear, SharedTable, Stack
 from semframe.parser.training.spans import Factors
 
 _HIDDEN = 384
-# A score whose odds are exactly 0.
-NEVER = -1e4
 
 
 class Padded(NamedTuple):
@@ -48,7 +46,7 @@ class Padded(NamedTuple):
 class Encoder(nn.Module):
     pieces: Tensor
 
-    def __init__(self, pretrained: Pretrained, rank: int, dropout: float) -> None:
+    def __init__(self, pretrained: Pretrained, rank: int, frozen: int, dropout: float) -> None:
         super().__init__()
         weights = {
             name.removeprefix("encoder."): torch.tensor(array)
@@ -56,9 +54,11 @@ class Encoder(nn.Module):
         }
         self.register_buffer("pieces", weights.pop("pieces"), persistent=False)
         self.positions = nn.Parameter(weights["positions"], requires_grad=False)
-        self.segment = nn.Parameter(weights["segment"])
+        self.segment = nn.Parameter(weights["segment"], requires_grad=not frozen)
         inner, width = weights["stack.layers.0.widen.weight"].shape
-        self.stack = Stack(width, inner, **pretrained.shape, rank=rank, dropout=dropout)
+        self.stack = Stack(
+            width, inner, **pretrained.shape, rank=rank, frozen=frozen, dropout=dropout
+        )
         self.load_state_dict(weights, strict=False)
 
     def forward(self, padded: Padded) -> Tensor:
@@ -68,7 +68,7 @@ class Encoder(nn.Module):
 
 
 class Network(nn.Module):
-    """`shape` has the adapters' `rank`, and the `width` and `layers` that find elements."""
+    """`shape` has the `rank`, `frozen`, `width` and `layers` of a `ParserRecipe`."""
 
     role_starts: Tensor
 
@@ -83,14 +83,14 @@ class Network(nn.Module):
         super().__init__()
         self.pretrained, self.lexicon, self.shape = pretrained, lexicon, dict(shape)
         self.subwords = Subwords(pretrained.tokenizer)
-        self.encoder = Encoder(pretrained, shape["rank"], dropout)
+        self.encoder = Encoder(pretrained, shape["rank"], shape["frozen"], dropout)
         states, width = len(self.encoder.segment), shape["width"]
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.hidden, self.outputs = Linear(states, _HIDDEN), Linear(_HIDDEN, scores.MEANING.stop)
         self.hints = nn.Parameter(torch.zeros(HINTS, _HIDDEN))
         self.context = Linear(states, 3 * width)
         self.places = nn.Parameter(0.2 * torch.randn(JOINED + 1, width))
-        self.finder = Stack(width, 2 * width, **scores.finder_shape(shape), rank=0, dropout=dropout)
+        self.finder = Stack(width, 2 * width, **scores.finder_shape(shape), dropout=dropout)
         self.edges = Linear(width, 3 * QUERY + 2 * PAIR)
         frames = inventory.families(lexicon.names, parents)
         self.meanings = SharedTable(frames, scores.MEANING.stop - scores.MEANING.start)
