@@ -2,8 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import itemgetter
+from typing import Any
 
 Span = tuple[int, int]
 
@@ -54,6 +55,7 @@ class Sentence:
 
     `frames` is None where nobody annotated the text, and empty where no frame occurs in it.
     With `partial`, other words than the listed targets may evoke frames too.
+    `meta` holds the input's other columns or keys, which are only passed on.
     """
 
     text: str
@@ -61,6 +63,7 @@ class Sentence:
     id: str | int | None = None
     document: str | None = None
     partial: bool = False
+    meta: dict[str, Any] | None = field(default=None, hash=False)
 
     def _repr_html_(self) -> str:
         """Jupyter calls this to draw the sentence."""

@@ -134,3 +134,8 @@ def test_lines_with_the_same_id_are_not_lost_in_a_clust_file(write):
     data = read_verb_data(write("answer", "text id\t" + HEADER + table("A0F|{0}|{1}|{2}|{3}")))
     with pytest.raises(InputError, match="several lines have the id A0F"):
         save.write(Path("out"), data.verbs["answer"])
+
+
+def test_a_column_of_file_names_is_kept(write):
+    data = read_verb_data(write("answer", table("story{n}.txt|{1}|{2}|{3}")))
+    assert data.verbs["answer"][3].sentence.meta == {"column 1": "story4.txt"}

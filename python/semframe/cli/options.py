@@ -7,6 +7,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from semframe.errors import InputError
+
 
 class Split(StrEnum):
     words = "words"
@@ -69,6 +71,13 @@ VerbFormat = Annotated[
         "NAME",
     ),
 ]
+Columns = Annotated[
+    str | None,
+    option(
+        "A concordance's columns by name or number, as in left=2,verb=3,right=4,pattern=Sense.",
+        "ROLE=COLUMN,...",
+    ),
+]
 Weighting = Annotated[str, option("How counts become vectors: ppmi, log or linear.", "NAME")]
 Limit = Annotated[int | None, option("Use only this many words, the most frequent.", "N")]
 Encoder = Annotated[
@@ -89,6 +98,13 @@ FrameNetPath = Annotated[
 
 def comma_separated(text: str) -> list[str]:
     return [part.strip() for part in text.split(",") if part.strip()]
+
+
+def roles(columns: str | None) -> dict[str, str]:
+    pairs = [part.partition("=") for part in comma_separated(columns or "")]
+    if not all(column.strip() for _, _, column in pairs):
+        raise InputError(f"--columns takes pairs such as left=2,verb=3,right=4, not {columns!r}")
+    return {role.strip().lower(): column.strip() for role, _, column in pairs}
 
 
 def print_json(value: dict[str, Any]) -> None:

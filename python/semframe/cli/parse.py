@@ -53,6 +53,7 @@ def parse(
     id_column: Annotated[
         str | None, option("The column or key with ids.  [default: id]", "NAME")
     ] = None,
+    columns: options.Columns = None,
     uncertain_first: Annotated[
         bool, option("List the least certain records first.", None, "--uncertain-first")
     ] = False,
@@ -82,7 +83,7 @@ def parse(
     from semframe.display.pieces import Layout
     from semframe.formats.records import RecordReader
     from semframe.labelling import inputs
-    from semframe.labelling.parts import Part, label_all
+    from semframe.labelling.parts import label_all
 
     if text is not None and (paths or scheduler):
         raise InputError(f"give either --text or {'files' if paths else '--scheduler'}, not both")
@@ -94,7 +95,6 @@ def parse(
     version = _version_of(model)
     loaded, faults = semframe.load_model(model, encoder=encoder, offline=offline), _Faults()
     loaded.threads = threads
-    layout = Layout(name, loaded.tokenizer, loaded.language, not output and sys.stdout.isatty())
     reader = RecordReader(column, id_column, given and given.value, on_error=faults.report)
     # Workers have another working folder.
     address = model if model in BUILT_IN else str(Path(model).absolute())
@@ -105,24 +105,33 @@ def parse(
         scheduler=scheduler,
     )
 
-    def parts() -> Iterator[Part]:
-        form, is_awaited = input_format and input_format.value, not (output or scheduler)
-        return inputs.read_parts(
-            sources, reader, form, encoding, kind=loaded.KIND, is_awaited=is_awaited
-        )
+    # Taken before anything is read, so that a change in between cannot be resumed from.
+    stamp = None if uncertain_first else files.fingerprint(sources)
+    parts = inputs.read_parts(
+        sources,
+        reader,
+        input_format and input_format.value,
+        encoding,
+        kind=loaded.KIND,
+        is_awaited=not (output or scheduler),
+        columns=options.roles(columns),
+    )
+    meta, parts = inputs.with_meta_names(parts) if name == "csv" and text is None else ([], parts)
+    is_terminal = not output and sys.stdout.isatty()
+    layout = Layout(name, loaded.tokenizer, loaded.language, is_terminal, meta)
 
     def bodies(skipped: int) -> Iterator[tuple[int, str]]:
         done = 0
         if text is not None:
             yield 1, layout.body([loaded.parse(text, given=reader.given)], 0)
         elif uncertain_first:
-            found = (own for _, part in label(parts(), _unchanged) for own in part)
+            found = (own for _, part in label(parts, _unchanged) for own in part)
             for done, sentence in enumerate(inputs.least_certain_first(found), 1):
                 yield done, layout.body([sentence], done - 1)
         else:
             with progress.task("Records parsed" if output else None, None) as report:
                 # Skipped parts are still read, so their faulty records count.
-                for done, body in label(islice(parts(), skipped, None), layout.body):
+                for done, body in label(islice(parts, skipped, None), layout.body):
                     yield done, body
                     report(done)
         if faults.count and not (done or skipped):
@@ -131,12 +140,11 @@ def parse(
     head, tail = layout.margins
     if output and name == "csv":
         head = "\ufeff" + head  # Excel takes a file for UTF-8 only if it has this mark.
-    stamp = None if uncertain_first else files.fingerprint(sources)
     if output and stamp and not files.is_device(output):
         key = (
             (semframe.__version__, version or loaded.parse(_SAMPLE)),
             (stamp, [(str(source), str(source.resolve())) for source in sources]),
-            (name, given, column, id_column, input_format, encoding),
+            (name, given, column, id_column, columns, input_format, encoding),
         )
         resuming.write(output, key, (head, tail), bodies)
     else:

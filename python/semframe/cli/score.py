@@ -25,6 +25,7 @@ def score(
     top: Annotated[int, option("How many confusions to list.", "N", min=0)] = 10,
     as_json: options.Json = False,
     input_format: options.VerbFormat = None,
+    columns: options.Columns = None,
     encoding: options.Encoding = None,
     framenet: options.FrameNetPath = None,
 ) -> None:
@@ -32,6 +33,7 @@ def score(
 
     Elements that are not Core weigh a half, if FrameNet is on this machine to say which they are.
     Patterns get B-cubed and micro-F. What is missing from PREDICTED counts against it.
+    --columns is for GOLD alone.
 
     \b
     Example:
@@ -54,7 +56,9 @@ def score(
         raise InputError(f"{gold} is not a file of JSON Lines")
     if truth is None or (task is None and frames is None and is_concordance(truth)):
         found = score_patterns(
-            gold=read_verb_data(gold, format=input_format, encoding=encoding),
+            gold=read_verb_data(
+                gold, format=input_format, encoding=encoding, columns=options.roles(columns)
+            ),
             predicted=read_verb_data(predicted, format=input_format, encoding=encoding),
         )
         if as_json:

@@ -134,6 +134,7 @@ def verbs(
     language: Language = "en",
     seed: options.Seed = 0,
     input_format: options.VerbFormat = None,
+    columns: options.Columns = None,
     encoding: options.Encoding = None,
     framenet: options.FrameNetPath = None,
     offline: options.Offline = False,
@@ -161,7 +162,7 @@ def verbs(
         threads=threads,
     )
     model = train_verbs(
-        read_with_keys(data, key, input_format, encoding)
+        read_with_keys(data, key, input_format, encoding, columns)
         if data
         else VerbData.of_framenet(sources.release),
         sources=sources,

@@ -17,11 +17,15 @@ logger = logging.getLogger(__name__)
 
 
 def read_with_keys(
-    paths: list[Path], keys: list[Path] | None, format: str | None, encoding: str | None
+    paths: list[Path],
+    keys: list[Path] | None,
+    format: str | None,
+    encoding: str | None,
+    columns: str | None,
 ) -> VerbData:
     from semframe.formats.verbs import read_verb_data
 
-    data = read_verb_data(paths, format=format, encoding=encoding)
+    data = read_verb_data(paths, format=format, encoding=encoding, columns=options.roles(columns))
     _apply_keys(keys, encoding, data)
     return data
 
@@ -75,6 +79,7 @@ def run_verbs(
     ] = None,
     as_json: options.Json = False,
     input_format: options.VerbFormat = None,
+    columns: options.Columns = None,
     encoding: options.Encoding = None,
     framenet: options.FrameNetPath = None,
     offline: options.Offline = False,
@@ -114,7 +119,11 @@ def run_verbs(
     if predictions and not test:
         raise InputError("--predictions needs a given test set: pass --test")
     training, tested = (
-        read_verb_data(paths, format=input_format, encoding=encoding) if paths else None
+        read_verb_data(
+            paths, format=input_format, encoding=encoding, columns=options.roles(columns)
+        )
+        if paths
+        else None
         for paths in (data, test)
     )
     _apply_keys(key, encoding, training, tested)
@@ -166,6 +175,7 @@ def cluster(
     ] = None,
     as_json: options.Json = False,
     input_format: options.VerbFormat = None,
+    columns: options.Columns = None,
     encoding: options.Encoding = None,
     framenet: options.FrameNetPath = None,
     offline: options.Offline = False,
@@ -188,7 +198,9 @@ def cluster(
 
     if output:
         save.check_output(output, [*data, vectors])
-    lines = read_verb_data(data, format=input_format, encoding=encoding)
+    lines = read_verb_data(
+        data, format=input_format, encoding=encoding, columns=options.roles(columns)
+    )
     if lines.left_out:
         logger.warning(left_out_text(lines.left_out))
     sources = Sources(

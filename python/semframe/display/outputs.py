@@ -1,7 +1,7 @@
 """Writing labelled records in any of the output formats, as they come."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TextIO
 
@@ -31,13 +31,18 @@ def format_of(path: Path | None) -> str:
 
 
 def write(
-    sentences: Iterable[Sentence], format: str, file: TextIO, tokenizer: Tokenizer, language: str
+    sentences: Iterable[Sentence],
+    format: str,
+    file: TextIO,
+    tokenizer: Tokenizer,
+    language: str,
+    meta: Sequence[str] = (),
 ) -> None:
-    """`tokenizer` and `language` are for CoNLL-U, which has a line for each token."""
+    """`tokenizer` and `language` are for CoNLL-U, and `meta` names CSV's further columns."""
     if format == "jsonl":
         file.writelines(map(jsonl.to_line, sentences))
     elif format == "csv":
-        spreadsheet.write_elements(sentences, file)
+        spreadsheet.write_elements(sentences, file, meta)
     elif format == "html":
         from semframe.display.page import page
 

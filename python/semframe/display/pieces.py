@@ -1,6 +1,7 @@
 """An output in pieces that can be made apart, by other processes or by another run, and joined."""
 
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
@@ -24,6 +25,7 @@ class Layout:
     tokenizer: Tokenizer
     language: str
     is_terminal: bool = False
+    meta: Sequence[str] = ()
 
     @cached_property
     def margins(self) -> tuple[str, str]:
@@ -44,5 +46,5 @@ class Layout:
 
     def _whole(self, sentences: list[Sentence]) -> str:
         file = (_Terminal if self.is_terminal else io.StringIO)(newline="")
-        outputs.write(sentences, self.format, file, self.tokenizer, self.language)
+        outputs.write(sentences, self.format, file, self.tokenizer, self.language, self.meta)
         return file.getvalue()

@@ -13,6 +13,7 @@ from semframe.formats.text import Line, check_text, line_error, raise_error
 
 Record = dict[str, Any]
 
+_ANNOTATION = ("document", "partial", "frames")
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 # Python writes a missing number as NaN.
 _decode = json.JSONDecoder(parse_constant=lambda _: None).decode
@@ -35,6 +36,7 @@ def to_record(sentence: Sentence) -> Record:
         text=sentence.text,
         partial=sentence.partial or None,
         frames=None if frames is None else [_frame_record(frame) for frame in frames],
+        meta=sentence.meta,
     )
 
 
@@ -135,7 +137,17 @@ def from_record(record: Any) -> Sentence:
         field(record, "id", _ID),
         field(record, "document", str),
         bool(field(record, "partial", bool)),
+        meta_of(record),
     )
+
+
+def meta_of(record: Record, taken: tuple[str, ...] = ("text", "id")) -> Record | None:
+    """What stands under "meta", and the keys that the data model lacks."""
+    meta = {key: own for key, own in record.items() if key not in taken and key not in _ANNOTATION}
+    if isinstance(meta.get("meta"), dict):
+        meta = meta.pop("meta") | meta
+    # An infinite number or half of a surrogate pair could not be written again.
+    return _decode(_encode(meta).encode(errors="replace").decode()) if meta else None
 
 
 def _frame(record: Any, text: str) -> Frame:

@@ -6,7 +6,7 @@ A faulty record goes to `on_error` with its line number, and reading carries on.
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,14 @@ from semframe.annotation import Sentence
 from semframe.errors import InputError
 from semframe.files import name_of
 from semframe.formats import jsonl
-from semframe.formats.table import TITLE_ROWS, column_name, id_column, read_rows, repeats
+from semframe.formats.table import (
+    TITLE_ROWS,
+    column_name,
+    id_column,
+    other_cells,
+    read_rows,
+    repeats,
+)
 from semframe.formats.text import (
     Line,
     check_text,
@@ -105,15 +112,17 @@ class RecordReader:
             key = key if at is None else list(record)[at]
         text = jsonl.field(record, key, str, required=True)
         at = None if self.id_column or "id" in record else id_column(list(record))
-        key = self.id_column or ("id" if at is None else list(record)[at])
-        id = jsonl.field(record, key, str | int, required=bool(self.id_column))
+        id_key = self.id_column or ("id" if at is None else list(record)[at])
+        id = jsonl.field(record, id_key, str | int, required=bool(self.id_column))
+        meta = jsonl.meta_of(record, (key, id_key))
         if not self.given:
             document = record.get("document")
-            return Sentence(text, id=id, document=document if isinstance(document, str) else None)
+            document = document if isinstance(document, str) else None
+            return Sentence(text, id=id, document=document, meta=meta)
         sentence = jsonl.from_record({**record, "text": text, "id": id})
         if self.given == "frames" and any(frame.name is None for frame in sentence.frames or ()):
             raise InputError('with --given frames, each frame needs a "name"')
-        return sentence
+        return replace(sentence, meta=meta)
 
     def _text_column(self, fields: list[str]) -> int | None:
         return _find(fields, [self.column] if self.column else _TEXT_COLUMNS)
@@ -134,7 +143,7 @@ class RecordReader:
             raise _no_column(path, self.id_column, header, "--id-column")
         # In "id, text" the space goes with the comma.
         padding = " " if all(name.startswith(" ") for name in header[1:] or [""]) else ""
-        least, width = max(text, id or 0) + 1, len(header)
+        least, width, meta = max(text, id or 0) + 1, len(header), other_cells(header, [text, id])
         for number, fields in rows:
             if len(fields) < least or (len(fields) > width and "".join(fields[width:]).strip()):
                 self.on_error(
@@ -142,7 +151,7 @@ class RecordReader:
                 )
             elif not repeats(header, fields):
                 own_id = f"{self.id_prefix}{number}" if id is None else fields[id].strip()
-                yield Sentence(fields[text].lstrip(padding), id=own_id)
+                yield Sentence(fields[text].lstrip(padding), id=own_id, meta=meta(fields))
 
 
 def _find(header: list[str], wanted: Iterable[str]) -> int | None:

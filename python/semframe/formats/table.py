@@ -80,6 +80,22 @@ def repeats(header: list[str], fields: list[str]) -> bool:
     )
 
 
+def other_cells(
+    header: list[str], taken: Iterable[int | None]
+) -> Callable[[list[str]], dict[str, str] | None]:
+    """Makes a row's `meta`. A column without a name of its own is known by its number."""
+    places: dict[str, int] = {}
+    for at in sorted(set(range(len(header))).difference(taken)):
+        name = header[at].strip()
+        places[name if name and name not in places else f"{name or 'column'} {at + 1}"] = at
+
+    def meta(fields: list[str]) -> dict[str, str] | None:
+        cells = ((name, at, fields[at].strip()) for name, at in places.items() if at < len(fields))
+        return {name: cell for name, at, cell in cells if cell or header[at].strip()} or None
+
+    return meta
+
+
 def column_name(cell: str) -> str:
     return re.sub(r"[\W_]+", " ", cell).strip().lower()
 

@@ -64,12 +64,7 @@ class FrameModel(NetworksModel):
                 frame = Frame(recognizer.frame, (span,), lemma, tuple(elements), _score(own, run))
                 found[tokens.records[run.first]].append(frame)
         return [
-            Sentence(
-                record.text,
-                tuple(sorted(frames, key=lambda frame: frame.target)),
-                record.id,
-                record.document,
-            )
+            replace(record, frames=tuple(sorted(frames, key=lambda own: own.target)), partial=False)
             for record, frames in zip(records, found, strict=True)
         ]
 

@@ -12,12 +12,16 @@ _MOST_RECORDS = 4000
 _SLOW = 0.05
 
 
+def _size(record: Sentence) -> int:
+    return len(record.text) + (len(str(record.meta)) if record.meta else 0)
+
+
 def full_batches(records: Iterable[Sentence], most_characters: int) -> Iterator[list[Sentence]]:
     """These depend on the records alone, so that each run and each machine has the same."""
     batch, characters = list[Sentence](), 0
     for record in records:
         batch.append(record)
-        characters += len(record.text)
+        characters += _size(record)
         if len(batch) == _MOST_RECORDS or characters >= most_characters:
             yield batch
             batch, characters = [], 0
@@ -30,7 +34,7 @@ def growing_batches(records: Iterable[Sentence]) -> Iterator[list[Sentence]]:
     batch, characters, size, asked = list[Sentence](), 0, 1, time.monotonic()
     for record in records:
         batch.append(record)
-        characters += len(record.text)
+        characters += _size(record)
         is_slow = time.monotonic() - asked > _SLOW
         if is_slow or len(batch) == size or characters >= MOST_CHARACTERS:
             yield batch
@@ -59,7 +63,7 @@ def live_batches(records: Iterable[Sentence]) -> Iterator[list[Sentence]]:
             for record in records:
                 with change:
                     arrived.append(record)
-                    characters += len(record.text)
+                    characters += _size(record)
                     change.notify()
                     change.wait_for(has_room)
                 if is_abandoned:

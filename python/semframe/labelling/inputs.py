@@ -1,5 +1,6 @@
 """From the files that a user names to parts for a model to label."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -9,10 +10,14 @@ from semframe import files
 from semframe.annotation import Sentence
 from semframe.errors import InputError
 from semframe.formats.records import RecordReader, open_records
+from semframe.formats.spreadsheet import meta_names
 from semframe.formats.text import Line
 from semframe.formats.verbs import concordance, data
+from semframe.formats.verbs.columns import Choice
 from semframe.labelling.batches import MOST_CHARACTERS, full_batches, live_batches
 from semframe.labelling.parts import Part
+
+logger = logging.getLogger(__name__)
 
 # A parser is slow enough for smaller parts, which spread more evenly and lose less at a stop.
 _PARSER_CHARACTERS = 50_000
@@ -31,6 +36,7 @@ def read_parts(
     *,
     kind: str,
     is_awaited: bool,
+    columns: Choice | None = None,
 ) -> Iterator[Part]:
     """The files' records in order.
 
@@ -38,7 +44,9 @@ def read_parts(
         format: "text", "jsonl", "csv" or a verb format. By default each file tells.
         kind: That of the model.
         is_awaited: No record from a pipe or keyboard is to wait for a later one.
+        columns: Those of a concordance, which the files then are.
     """
+    format = format or ("concordance" if columns else None)
     before, size = 0, MOST_CHARACTERS if kind in ("frames", "verbs") else _PARSER_CHARACTERS
     for path in paths:
         own, lines = open_records(path, format, encoding)
@@ -49,14 +57,34 @@ def read_parts(
             prefix = f"{files.name_of(path)}:" if len(paths) > 1 else ""
             records, given = replace(reader, id_prefix=prefix).read(path, own, lines), reader.given
         elif reader.column or reader.id_column:
-            raise InputError(f"{files.name_of(path)} is a concordance: name its id column 'id'")
+            raise InputError(f"{files.name_of(path)} is a concordance: use --columns")
         else:
-            records = data.read_sentences(path, own, lines, on_error=reader.on_error)
+            records = data.read_sentences(
+                path, own, lines, on_error=reader.on_error, columns=columns
+            )
             given = "targets"
         is_eager = is_awaited and is_live(path)
         for batch in live_batches(records) if is_eager else full_batches(records, size):
             yield Part(batch, given, before)
             before += len(batch)
+
+
+def with_meta_names(parts: Iterator[Part]) -> tuple[list[str], Iterator[Part]]:
+    """A table's header comes before its rows, so the first part decides which columns it has."""
+    first = list(islice(parts, 1))
+    names = meta_names(record for part in first for record in part.records)
+
+    def checked() -> Iterator[Part]:
+        for part in chain(first, parts):
+            yield part
+            if late := [own for own in meta_names(part.records) if own not in names]:
+                logger.warning(
+                    f"The first records lack {late[0]!r}, so the CSV has no column for it or for "
+                    "other such keys. JSON Lines output keeps them all."
+                )
+                yield from parts
+
+    return names, checked()
 
 
 def _as_verb_format(

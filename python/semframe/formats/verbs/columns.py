@@ -36,10 +36,10 @@ _NAMES = {
 
 @dataclass(frozen=True)
 class Layout:
-    """`rows` are those below the header, and `width` is how many columns there are."""
+    """`rows` are those below the header. A table without one has empty names."""
 
     columns: Columns
-    width: int
+    header: list[str]
     rows: list[Row]
 
 
@@ -78,7 +78,7 @@ def find_layout(path: StrPath, rows: list[Row], choice: Choice | None = None) ->
             kept = {role: at for role, at in named.items() if at not in chosen.values()}
             if marks_the_verb(columns := _in_order(kept | chosen)):
                 below = [row for row in rows[index + 1 :] if not repeats(fields, row[1])]
-                return Layout(columns, len(fields), below)
+                return Layout(columns, fields, below)
 
     rows = headerless.without_titles(rows)
     number, first = rows[0]
@@ -86,6 +86,7 @@ def find_layout(path: StrPath, rows: list[Row], choice: Choice | None = None) ->
     has_header = len(named) > 2 or headerless.starts_with_header(rows)
     below = rows[has_header:]
     width = headerless.commonest_width(below or rows)
+    header = ([*first] * has_header + [""] * width)[:width]
     if choice:
         chosen = _chosen(choice, [""] * width)
         if chosen is None or not marks_the_verb(chosen):
@@ -93,11 +94,11 @@ def find_layout(path: StrPath, rows: list[Row], choice: Choice | None = None) ->
                 f"{name_of(path)}: --columns needs left, verb and right, or text and verb, "
                 f"from among: {', '.join(cell[:30] for cell in first[:20])}"
             )
-        return Layout(_in_order(chosen), width, below)
+        return Layout(_in_order(chosen), header, below)
     columns = headerless.order_of(below) or {}
     if not columns or (has_header and not named.items() <= columns.items()):
         raise line_error(path, number, ADVICE)
-    return Layout(headerless.checked(path, columns, below), len(columns), below)
+    return Layout(headerless.checked(path, columns, below), [*header, ""][: len(columns)], below)
 
 
 def _is_number(column: str | int) -> bool:

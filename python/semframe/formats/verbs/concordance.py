@@ -4,6 +4,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from operator import itemgetter
 from typing import NamedTuple
 from unicodedata import normalize
@@ -13,7 +14,7 @@ from semframe.errors import InputError
 from semframe.files import StrPath, name_of
 from semframe.formats.spelling import cell_label, unescaped
 from semframe.formats.spreadsheet import original
-from semframe.formats.table import TITLE_ROWS, read_rows, without_total
+from semframe.formats.table import TITLE_ROWS, other_cells, read_rows, without_total
 from semframe.formats.text import Line, format_suffix, line_error, raise_error
 from semframe.formats.verbs import headerless
 from semframe.formats.verbs.columns import (
@@ -42,6 +43,7 @@ class _Cells(NamedTuple):
     pattern: str
     lemma: str
     id: str
+    meta: dict[str, str] | None
 
 
 def read(
@@ -76,7 +78,8 @@ def read(
         try:
             if not (lemma := verb or cells.lemma):
                 raise InputError("the lemma is missing")
-            sentences.append(build(cells, lemma, answers[cells.pattern]))
+            sentence = build(cells, lemma, answers[cells.pattern])
+            sentences.append(replace(sentence, meta=cells.meta) if cells.meta else sentence)
         except InputError as error:
             on_error(line_error(path, cells.number, str(error)))
     return sentences
@@ -103,10 +106,11 @@ def _cells(
     path: StrPath, layout: Layout, on_error: Callable[[InputError], None]
 ) -> Iterator[_Cells]:
     """PDEV's own concordances are HTML, and their tag 1.a is a variant of pattern 1."""
-    columns, width, is_exported = layout.columns, layout.width, layout.columns == EXPORTED
+    columns, width, is_exported = layout.columns, len(layout.header), layout.columns == EXPORTED
+    meta = other_cells(layout.header, columns.values())
     verb = columns.get("form", columns.get("lemma", 0))
     # Each row gets empty cells at its end, and the last stands for the columns that are absent.
-    pick = itemgetter(*((columns | {"form": verb}).get(role, -1) for role in _Cells._fields[1:]))
+    pick = itemgetter(*((columns | {"form": verb}).get(role, -1) for role in _Cells._fields[1:-1]))
     padding, least = [""] * width, 1 + max(at for role, at in columns.items() if role != "pattern")
     forms = {fields[verb] for _, fields in layout.rows if len(fields) >= least}
     for number, fields in layout.rows:
@@ -124,7 +128,7 @@ def _cells(
             parts, tag = list(map(unescaped, parts)), PDEV_TAG.fullmatch(pattern)
             pattern = (tag and tag[1]) or pattern
         left, form, right = [_MARKUP.sub(" ", part) if "<" in part else part for part in parts]
-        yield _Cells(number, left, form, right, text, pattern, lemma, id)
+        yield _Cells(number, left, form, right, text, pattern, lemma, id, meta(fields))
 
 
 def _answers(path: StrPath, patterns: Counter[str]) -> dict[str, list[str]]:

@@ -1,6 +1,6 @@
 """Saving tagged instances in the format that a path's name asks for."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 from semframe import files
@@ -8,6 +8,8 @@ from semframe.errors import InputError
 from semframe.formats import jsonl, spreadsheet
 from semframe.formats.verbs.instance import Instance
 from semframe.formats.verbs.task15 import write_clusters
+
+_COLUMNS = ["id", "lemma", "pattern", "score", "left", "kwic", "right"]
 
 
 def check_output(path: Path, inputs: list[Path | None]) -> None:
@@ -20,7 +22,7 @@ def check_output(path: Path, inputs: list[Path | None]) -> None:
             files.check_output(existing, inputs)
 
 
-def write(path: Path, instances: Iterable[Instance]) -> None:
+def write(path: Path, instances: Sequence[Instance]) -> None:
     suffix = path.suffix.lower()
     if suffix not in (".csv", ".jsonl"):
         clusters: dict[str, dict[str, str]] = {}
@@ -37,8 +39,8 @@ def write(path: Path, instances: Iterable[Instance]) -> None:
             file.writelines(jsonl.to_line(instance.alone()) for instance in instances)
             return
         write_row = spreadsheet.row_writer(file)
-        write_row(["id", "lemma", "pattern", "score", "left", "kwic", "right"])
+        meta = spreadsheet.meta_names(own.sentence for own in instances)
+        write_row(spreadsheet.header(_COLUMNS, meta))
         for own in instances:
-            write_row(
-                [own.id, own.verb, own.frame.name, own.frame.score, *map(str.strip, own.parts)]
-            )
+            cells = [own.id, own.verb, own.frame.name, own.frame.score, *map(str.strip, own.parts)]
+            write_row(cells + spreadsheet.meta_cells(own.sentence, meta))

@@ -22,9 +22,9 @@ from semframe.parser.model import Parser
 from semframe.parser.recipe import ParserRecipe
 from semframe.parser.training import loop
 from semframe.parser.training.batches import Batches
-from semframe.parser.training.plan import plan
 from semframe.parser.training.inventory import make_lexicon
 from semframe.parser.training.network import Network
+from semframe.parser.training.plan import plan
 from semframe.parser.training.scorer import TorchScorer
 from semframe.scoring.sentences import score_sentences
 
