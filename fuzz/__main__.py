@@ -5,8 +5,10 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 import traceback
 from contextlib import redirect_stderr
+from itertools import count
 from pathlib import Path
 
 import atheris
@@ -21,12 +23,16 @@ FINDINGS = Path(__file__).parent.resolve() / "findings"
 
 def fuzz(name: str, seconds: int, scratch: Path) -> None:
     """Never returns. Keeps one input for each place that raises, and carries on."""
-    corpus, places = scratch / "corpus", set()
+    corpus, places, inputs = scratch / "corpus", set(), count()
     corpus.mkdir()
     for number, seed in enumerate(TARGETS[name].seeds):
         (corpus / str(number)).write_bytes(seed)
 
     def run(data: bytes) -> None:
+        # libFuzzer's own limit is by the clock, which says little on a busy machine.
+        if (tried := next(inputs)) and time.process_time() > end:
+            print(f"{name}: {tried:,} inputs", flush=True)
+            os._exit(0)
         try:
             attempt(name, data)
         except Exception as error:
@@ -38,15 +44,15 @@ def fuzz(name: str, seconds: int, scratch: Path) -> None:
 
     os.chdir(scratch)
     logging.disable()
-    options = f"-max_total_time={seconds} -timeout=5 -rss_limit_mb=2000 -verbosity=0"
-    kept = ["-print_final_stats=1", f"-artifact_prefix={FINDINGS}/{name}-"]
-    atheris.Setup(["fuzz", str(corpus), *options.split(), *kept], run)
+    end = time.process_time() + seconds
+    options = ["-timeout=60", "-rss_limit_mb=2000", f"-artifact_prefix={FINDINGS}/{name}-"]
+    atheris.Setup(["fuzz", str(corpus), "-verbosity=0", *options], run)
     atheris.Fuzz()
 
 
 parser = argparse.ArgumentParser("python -m fuzz", description="Fuzz the readers with Atheris.")
 parser.add_argument("--only", nargs="+", choices=TARGETS, default=list(TARGETS))
-parser.add_argument("--seconds", type=int, default=30, help="for each target")
+parser.add_argument("--seconds", type=int, default=30, help="of CPU time for each target")
 parser.add_argument("--scratch", type=Path, help=argparse.SUPPRESS)
 arguments = parser.parse_args()
 if arguments.scratch:
@@ -59,9 +65,8 @@ for name in arguments.only:
     with tempfile.TemporaryDirectory() as scratch:
         options = ["--only", name, "--seconds", str(arguments.seconds), "--scratch", scratch]
         done = subprocess.run([sys.executable, "-m", "fuzz", *options], stderr=subprocess.PIPE)
-    log = done.stderr.decode(errors="replace").splitlines()
-    runs = [line.split()[-1] for line in log if "number_of_executed_units" in line]
-    print("\n".join(log[-30:]) if done.returncode else f"{name}: {runs[0]} inputs", flush=True)
-    has_failed |= bool(done.returncode)
+    if done.returncode:
+        print(*done.stderr.decode(errors="replace").splitlines()[-30:], sep="\n", flush=True)
+        has_failed = True
 if any(FINDINGS.iterdir()) or has_failed:
     sys.exit(f"There are faults. Their inputs are in {FINDINGS}")

@@ -19,6 +19,7 @@ from semframe.display import outputs
 from semframe.formats import jsonl
 from semframe.formats.framenet import markup
 from semframe.formats.records import RecordReader, open_records
+from semframe.formats.spreadsheet import meta_names
 from semframe.formats.verbs import read_verb_data
 from semframe.formats.word_tests import read_word_test
 from semframe.kernels import Tokenizer
@@ -47,8 +48,9 @@ def _check_sentences(sentences: list[Sentence]) -> None:
             assert all(0 <= start < end <= len(sentence.text) for start, end in frame.target)
             assert all(sentence.text[slice(*own.span)] == own.text for own in frame.elements or ())
         json.loads(jsonl.to_line(sentence).encode(), parse_constant=int)
+    meta = meta_names(sentences)
     for format in ("text", "csv", "html", "conllu"):
-        outputs.write(sentences[:2], format, io.StringIO(), Tokenizer(), "en")
+        outputs.write(sentences[:2], format, io.StringIO(), Tokenizer(), "en", meta)
 
 
 def records(name: str, given: str | None, data: bytes) -> None:
@@ -110,7 +112,8 @@ _JSON = (
     '{"id": 7, "text": "Zoë bought it.", "partial": true, "document": "a", "frames": [{"name": '
     '"Buy", "lemma": "buy.v", "target": [[4, 10]], "score": 0.9e1, "alternatives": ["Get", 2], '
     '"elements": [{"name": "A", "span": [0, 3], "text": "Zoë"}, {"name": "B", "text": "it"}], '
-    '"dependents": []}, {"target": "it", "score": NaN}]}\n{"text": "\\ud83d\\ude00"}\n'
+    '"dependents": []}, {"target": "it", "score": NaN}]}\n'
+    '{"text": "\\ud83d\\ude00", "meta": {"a": [1e9]}, "b": "c"}\n'
 ).encode()
 _SENSEVAL = (
     b'<lexelt item="add.v"><!-- a --><instance id="add.v.1"><answer senseid=\'4\'/>\n<context>'
