@@ -1,15 +1,19 @@
 """Signals, full disks and closed pipes, met by real processes."""
 
+import gzip
 import os
 import resource
 import signal
+import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
+from semframe import cache
 from tests.local_cluster import wait_until
 from tests.small_framenet import raw_text, small_vectors
 
@@ -135,3 +139,59 @@ def test_help_imports_nothing_heavy():
     imported = {line.split("|")[-1].strip() for line in listing.splitlines()}
     assert "typer" in imported
     assert imported.isdisjoint({"numpy", "rich", "semframe._native", "distributed"})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "command",
+    [
+        "count-vectors pipe",
+        "predict-vectors pipe",
+        "export-vectors pipe -o out.bin",
+        "similar a --vectors pipe",
+        "score-vectors pipe --vectors vectors.txt",
+        "run-frames --repr skipgram --frames Arriving --corpus pipe",
+        "run-verbs pipe",
+        "cluster pipe",
+        "train frames pipe -o out",
+        "train verbs pipe -o out",
+        "parse pipe --model MODEL -o out.csv",
+        "score pipe pipe",
+    ],
+)
+def test_ctrl_c_stops_each_command_that_waits_for_input(
+    cli, frame_model, release, monkeypatch, command
+):
+    monkeypatch.setenv("SEMFRAME_FRAMENET", str(release))
+    small_vectors().save("vectors.txt")
+    os.mkfifo("pipe")
+
+    def open_if_awaited():
+        assert process.poll() is None, process.stderr.read()
+        with suppress(OSError):
+            return os.open("pipe", os.O_WRONLY | os.O_NONBLOCK)
+
+    words = [frame_model if own == "MODEL" else own for own in command.split()]
+    with started(cli.words(*words)) as process, os.fdopen(wait_until(open_if_awaited), "w"):
+        assert "Traceback" not in stop(process)
+    assert sorted(file.name for file in Path().iterdir()) == ["pipe", "vectors.txt"]
+
+
+def test_ctrl_c_stops_a_download_that_stalls(cli, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(60)
+        monkeypatch.setenv("SEMFRAME_FRAMENET_URL", f"http://127.0.0.1:{server.getsockname()[1]}/a")
+        monkeypatch.setenv("HOME", str(Path.cwd()))
+        with started(cli.words("fetch-framenet")) as process, server.accept()[0]:
+            assert "Traceback" not in stop(process)
+    assert not any(map(Path.is_file, cache.folder().rglob("*")))
+
+
+@pytest.mark.parametrize("command", ["predict-vectors --min-count 1", "parse --model MODEL"])
+def test_an_input_cut_short_leaves_the_earlier_output(cli, write, frame_model, command):
+    write("in.gz", gzip.compress(raw_text().encode())[:-100])
+    write("out.txt", "1 1\nearlier 1\n")
+    words = [frame_model if own == "MODEL" else own for own in command.split()]
+    assert "in.gz" in cli.error(*words, "in.gz", "-o", "out.txt")
+    assert Path("out.txt").read_text() == "1 1\nearlier 1\n"
+    assert sorted(file.name for file in Path().iterdir()) == ["in.gz", "out.txt"]
