@@ -139,3 +139,11 @@ def test_lines_with_the_same_id_are_not_lost_in_a_clust_file(write):
 def test_a_column_of_file_names_is_kept(write):
     data = read_verb_data(write("answer", table("story{n}.txt|{1}|{2}|{3}")))
     assert data.verbs["answer"][3].sentence.meta == {"column 1": "story4.txt"}
+
+
+def test_a_first_line_in_capitals_is_no_header_and_a_guessed_header_is_named(write, caplog):
+    lines = table("{1}|{2}|{3}")
+    first, rest = lines.split("\n", 1)
+    assert len(found(write("answer", f"{first.upper()}\n{rest}"))) == 4
+    assert found(write("answer", "Links\tTreffer\tRechts\n" + lines)) == UNTAGGED
+    assert caplog.messages == ["answer: line 1 is taken for a header."]

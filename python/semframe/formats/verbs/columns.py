@@ -1,5 +1,6 @@
 """Which column of a concordance holds what, by the names in its header or the user's choice."""
 
+import logging
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from semframe.formats.table import TITLE_ROWS, Row, column_name, id_column, repe
 from semframe.formats.text import line_error
 from semframe.formats.verbs import headerless
 from semframe.formats.verbs.headerless import ADVICE, Columns
+
+logger = logging.getLogger(__name__)
 
 # For each of these roles, a column's name or its number from 1.
 Choice = Mapping[str, str | int]
@@ -84,6 +87,8 @@ def find_layout(path: StrPath, rows: list[Row], choice: Choice | None = None) ->
     number, first = rows[0]
     named = named_columns(first)
     has_header = len(named) > 2 or headerless.starts_with_header(rows)
+    if has_header and not named:
+        logger.warning(f"{name_of(path)}: line {number} is taken for a header.")
     below = rows[has_header:]
     width = headerless.commonest_width(below or rows)
     header = ([*first] * has_header + [""] * width)[:width]

@@ -68,8 +68,11 @@ def starts_with_header(rows: list[Row]) -> bool:
     cells = {cell.strip().lower() for _, row in below for cell in row}
     has_numbers = any(_mostly(str.isdecimal, below, at) for at in range(min(len(fields), 4)))
     are_titles = all(name.istitle() or name.isupper() for name in names)
-    is_like_text = any(map(PDEV_TAG.fullmatch, names)) or not cells.isdisjoint(
-        map(str.lower, names)
+    # Its verb may be in another form than any below.
+    starts = {cell[:5] for cell in cells if cell.isalpha()}
+    is_like_text = any(
+        PDEV_TAG.fullmatch(name) or name.lower() in cells or name.lower()[:5] in starts
+        for name in names
     )
     return bool(below) and (are_titles or has_numbers) and not is_like_text
 
