@@ -113,13 +113,17 @@ def _checked_note(note_file: BinaryIO, partial: Path) -> _Note:
 
 def _lock(file: BinaryIO) -> bool:
     """False if another run has it. The system unlocks it when this one ends, even by a kill."""
-    if sys.platform != "win32":
-        import fcntl
+    try:
+        if sys.platform == "win32":
+            import msvcrt
 
-        try:
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:  # Other errors mean that the file system has no locks.
-            return not isinstance(error, BlockingIOError)
+    except OSError as error:  # Other errors mean that the file system has no locks.
+        return not isinstance(error, BlockingIOError | PermissionError)
     return True
 
 

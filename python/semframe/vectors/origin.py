@@ -31,7 +31,8 @@ class Origin:
         folder = Path(file).absolute().parent
 
         def relative(path: str) -> str:
-            return os.path.relpath(path, folder) if Path(path).anchor == folder.anchor else path
+            is_on_same_drive = Path(path).anchor == folder.anchor
+            return Path(os.path.relpath(path, folder)).as_posix() if is_on_same_drive else path
 
         return asdict(replace(self, paths=list(map(relative, self.paths))))
 
