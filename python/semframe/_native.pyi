@@ -1,4 +1,4 @@
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, Self, TypeAlias, final
 
@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semframe.kernels import FNN, Tokenizer, Word2vec
+from semframe.kernels.corpus import Part
+from semframe.kernels.resources import Resources
 
 _Report: TypeAlias = Callable[[int], None] | None
 _Floats: TypeAlias = NDArray[np.float32]
@@ -22,29 +24,52 @@ class _ElmanJob(Protocol):
     words: NDArray[np.uint32]
     starts: NDArray[np.uintp]
 
+class _Stored(Protocol):
+    @property
+    def dtype(self) -> str: ...
+    @property
+    def size(self) -> int: ...
+    def read(self, start: int, output: NDArray[np.uint8]) -> None: ...
+
+# targets, contexts and the picked rows
+_Shape: TypeAlias = tuple[int, int, NDArray[np.uint32] | None]
+_OnDisk: TypeAlias = tuple[_Stored, _Stored, _Stored]
+
 @final
 class Corpus:
     def __new__(
         cls,
-        paths: Sequence[Path],
+        parts: Sequence[Part],
         encoding: str | None,
         rules: Tokenizer,
-        spool_folder: Path,
-        threads: int,
+        resources: Resources,
         report: _Report,
     ) -> Corpus: ...
-    def words(self, count: int) -> bytes: ...
-    def frequencies(self) -> NDArray[np.int64]: ...
+    @staticmethod
+    def join(
+        vocabularies: Iterable[tuple[str, NDArray[np.int64]]], resources: Resources
+    ) -> Corpus: ...
+    def words(self, count: int) -> _Stored: ...
+    def frequencies(self) -> _Stored: ...
+    def positions(self, lines: bytes, resources: Resources) -> NDArray[np.int64]: ...
+    def tokens(self) -> int: ...
     def length(self) -> int: ...
-    def reports(self) -> list[tuple[bool, int]]: ...
+    def reports(self) -> list[tuple[int, int, bool]]: ...
     def count(
         self,
-        words: NDArray[np.int64],
-        shape: tuple[int, int],
+        shape: _Shape,
+        words: NDArray[np.int64] | None,
         window: int,
-        threads: int,
+        resources: Resources,
         report: _Report,
-    ) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.int64]]: ...
+    ) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.int64]] | _OnDisk: ...
+    def count_part(
+        self, shape: _Shape, words: NDArray[np.int64], window: int, resources: Resources
+    ) -> _Stored: ...
+    @staticmethod
+    def add_up(
+        parts: Iterable[NDArray[np.uint32]], shape: _Shape, resources: Resources
+    ) -> _OnDisk: ...
 
 @final
 class TextReader:

@@ -37,8 +37,8 @@ def test_format_1_still_opens():
 
 
 def test_counts_past_32_bits_are_saved_exactly(counts):
-    data, *rest = counts.parts
-    replace(counts, parts=(data + 2**40, *rest)).save("large.npz")
+    data = counts.arrays.data
+    replace(counts, arrays=counts.arrays._replace(data=data + 2**40)).save("large.npz")
     assert load_counts("large.npz").matrix.data.tolist() == (data + 2**40).tolist()
 
 

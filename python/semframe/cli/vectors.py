@@ -33,6 +33,15 @@ def count_vectors(
     keep_case: options.KeepCase = False,
     encoding: options.Encoding = None,
     threads: options.Threads = None,
+    memory: Annotated[
+        str | None,
+        option(
+            "Stay within this much memory, such as 500M or 4G, by using the disk.  "
+            "[default: half of the machine's]",
+            "SIZE",
+        ),
+    ] = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Count which words occur near each other.
 
@@ -61,11 +70,13 @@ def count_vectors(
         lowercase=not keep_case,
         encoding=encoding,
         threads=threads,
+        memory=memory,
+        scheduler=scheduler,
     )
     counts.save(output)
     logger.info(
-        f"Counted {counts.origin.tokens:,} tokens: {len(counts.words):,} words by "
-        f"{len(counts.contexts):,} contexts, saved in {output}"
+        f"Counted {counts.origin.tokens:,} tokens: {counts.shape[0]:,} words by "
+        f"{counts.shape[1]:,} contexts, saved in {output}"
     )
 
 

@@ -1,10 +1,13 @@
 """semframe's own array files: NumPy's .npz with a versioned JSON header, and no pickle."""
 
 import json
+import math
 import zipfile
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -12,11 +15,14 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from semframe.errors import InputError
 from semframe.files import StrPath, replacing
+from semframe.kernels.on_disk import OnDisk
 
 Contents = tuple[dict[str, Any], Mapping[str, NDArray[Any]]]
 
 _HEADER = "semframe"
 _PIECE = 1 << 17
+# We write these files unpacked. One that was compressed since may grow this much, or to that size.
+MOST_EXPANSION, ANY_EXPANSION_BYTES = 100, 100_000_000
 
 
 def pack_words(words: list[str]) -> NDArray[np.uint8]:
@@ -36,19 +42,19 @@ def write(
     kind: str,
     version: int,
     header: Mapping[str, Any],
-    arrays: Mapping[str, ArrayLike],
+    arrays: Mapping[str, ArrayLike | OnDisk],
     stored_as: Mapping[str, DTypeLike] | None = None,
 ) -> None:
     """`stored_as` converts arrays on their way out, a piece at a time, which `np.savez` cannot."""
     text = json.dumps({"kind": kind, "version": version, **header}).encode()
     with replacing(path) as partial, zipfile.ZipFile(partial, "w") as archive:
         for name, values in {_HEADER: text, **arrays}.items():
-            array = np.asarray(values)
+            array = values if isinstance(values, OnDisk) else np.asarray(values)
             dtype = np.dtype((stored_as or {}).get(name, array.dtype))
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 layout = {"descr": dtype.str, "fortran_order": False, "shape": array.shape}
                 np.lib.format.write_array_header_1_0(member, layout)
-                flat = array.ravel()
+                flat = array if isinstance(array, OnDisk) else array.ravel()
                 for start in range(0, len(flat), _PIECE):
                     member.write(flat[start : start + _PIECE].astype(dtype, copy=False).data)
 
@@ -82,6 +88,7 @@ def _opening(path: StrPath, kind: str) -> Iterator[Contents]:
         with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
             if _HEADER not in arrays:
                 raise InputError(f"{path} is a NumPy file that semframe did not write")
+            _check_sizes(arrays.zip, path)
             yield json.loads(arrays[_HEADER].item()), arrays
     except InputError:
         raise
@@ -92,5 +99,28 @@ def _opening(path: StrPath, kind: str) -> Iterator[Contents]:
         RuntimeError,
         TypeError,
         ValueError,
+        SyntaxError,
+        TokenError,
+        zlib.error,
     ) as error:
         raise InputError(f"{path} is damaged, or is not semframe's {kind} ({error})") from error
+
+
+def _check_sizes(archive: zipfile.ZipFile, path: StrPath) -> None:
+    """Refuses, before anything is unpacked, a file that asks for far more memory than it holds."""
+    unpacked = sum(member.file_size for member in archive.infolist())
+    if unpacked > max(MOST_EXPANSION * Path(path).stat().st_size, ANY_EXPANSION_BYTES):
+        raise InputError(
+            f"{path} would unpack to {unpacked:,} bytes, over the limit of {MOST_EXPANSION} times "
+            "its size; if you trust it, store it without compression"
+        )
+    for member in archive.infolist():
+        # Python unpacks the other methods without regard to the size that was declared.
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise ValueError("NumPy does not compress in this way")
+        with archive.open(member) as stream:
+            if np.lib.format.read_magic(stream) != (1, 0):
+                raise ValueError(f"{member.filename} has a header of another kind")
+            shape, _, dtype = np.lib.format.read_array_header_1_0(stream)
+        if math.prod(shape) * max(dtype.itemsize, 1) > member.file_size:
+            raise ValueError(f"{member.filename} is shorter than its shape says")

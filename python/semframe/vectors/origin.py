@@ -23,7 +23,7 @@ class Origin:
     @classmethod
     def of(cls, corpus: Corpus) -> Self:
         paths = [os.path.abspath(path) for path in corpus.paths if corpus.fingerprint]  # noqa: PTH100
-        sizes = corpus.tokens, len(corpus.frequencies)
+        sizes = corpus.tokens, len(corpus.stored_frequencies)
         return cls(paths, portable(corpus.fingerprint), corpus.encoding, corpus.tokenizer, *sizes)
 
     def to_json(self, file: StrPath) -> dict[str, Any]:

@@ -15,6 +15,10 @@ type Key = [u8; 16];
 
 const BATCH: usize = 2048;
 const LOOKAHEAD: usize = 24;
+/// The most that a word costs: its slots while the table doubles, and its entry while it is ranked.
+const WORD_BYTES: usize = 300;
+/// More would take too long to sort without a look at Ctrl-C.
+const MOST_WORDS: usize = 2_000_000;
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
@@ -51,6 +55,7 @@ pub(crate) struct Interner {
     long_words: HashMap<Box<str>, (u32, u64)>,
     hasher: RandomState,
     words: usize,
+    long_bytes: usize,
     waiting: Vec<Key>,
     places: Vec<usize>,
     numbers: Vec<u32>,
@@ -63,6 +68,7 @@ impl Interner {
             long_words: HashMap::default(),
             hasher: RandomState::default(),
             words: 0,
+            long_bytes: 0,
             waiting: Vec::with_capacity(BATCH),
             places: Vec::new(),
             numbers: Vec::new(),
@@ -77,6 +83,38 @@ impl Interner {
 
     pub fn len(&self) -> usize {
         self.words
+    }
+
+    pub fn is_full(&self, memory: usize) -> bool {
+        self.words > MOST_WORDS || self.words * WORD_BYTES + 3 * self.long_bytes > memory
+    }
+
+    /// Counts `word`, which is not empty and holds no zero byte, that many times.
+    pub fn add(&mut self, word: &str, count: u64) {
+        let Some(key) = short_key(word) else {
+            self.add_long(word, count);
+            return;
+        };
+        self.make_room();
+        let place = self.place(key);
+        let slot = Self::probe(&mut self.slots, place, key);
+        if slot.count == 0 {
+            *slot = Slot { key, count: 0, number: self.words as u32 };
+            self.words += 1;
+        }
+        slot.count += count;
+    }
+
+    /// Returns the word's number.
+    fn add_long(&mut self, word: &str, count: u64) -> u32 {
+        if let Some((number, total)) = self.long_words.get_mut(word) {
+            *total += count;
+            return *number;
+        }
+        self.long_words.insert(word.into(), (self.words as u32, count));
+        self.long_bytes += word.len();
+        self.words += 1;
+        self.words as u32 - 1
     }
 
     /// Each word with its number and count, in no order.
@@ -105,7 +143,10 @@ impl Interner {
         &mut slots[place]
     }
 
-    fn grow(&mut self) {
+    fn make_room(&mut self) {
+        if (self.words + BATCH) * 2 <= self.slots.len() {
+            return;
+        }
         let doubled = vec![Slot::default(); self.slots.len() * 2];
         for slot in std::mem::replace(&mut self.slots, doubled) {
             if slot.count > 0 {
@@ -117,9 +158,7 @@ impl Interner {
 
     #[inline(never)]
     fn resolve(&mut self) {
-        if (self.words + BATCH) * 2 > self.slots.len() {
-            self.grow();
-        }
+        self.make_room();
         let mut places = std::mem::take(&mut self.places);
         places.clear();
         places.extend(self.waiting.iter().map(|&key| self.place(key)));
@@ -158,23 +197,20 @@ impl Sink for Interner {
     }
 
     fn token(&mut self, token: &str) {
-        let mut key = Key::default();
-        if let Some(start) = key.get_mut(..token.len()) {
-            start.copy_from_slice(token.as_bytes());
+        if let Some(key) = short_key(token) {
             return self.short(key);
         }
-        if let Some((number, count)) = self.long_words.get_mut(token) {
-            *count += 1;
-            let number = *number;
-            return self.known(number);
-        }
-        let number = self.words as u32;
-        self.long_words.insert(token.into(), (number, 1));
-        self.words += 1;
+        let number = self.add_long(token, 1);
         self.known(number);
     }
 
     fn line_break(&mut self) {
         self.known(LINE_BREAK);
     }
+}
+
+fn short_key(word: &str) -> Option<Key> {
+    let mut key = Key::default();
+    key.get_mut(..word.len())?.copy_from_slice(word.as_bytes());
+    Some(key)
 }

@@ -1,62 +1,41 @@
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+//! Word numbers on disk, most of them in two bytes.
 
-use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::{Level, dispatch, prelude::*, u16x32};
-use semframe_runtime::{Error, Result};
+use semframe_runtime::Result;
+
+use crate::scratch::{Scratch, Stored};
 
 /// Stands for a number that needs more than two bytes, and is stored after the others.
 const WIDE: u16 = u16::MAX;
 
-/// Word numbers in a temporary file that has no name, so that not even a kill leaves it behind.
-pub(crate) struct Spool {
-    file: Mutex<File>,
-    folder: PathBuf,
-    length: u64,
+pub(crate) struct Spooled {
+    narrow: Stored<u16>,
+    wide: Stored<u32>,
 }
 
-/// Where some numbers went.
-#[derive(Clone, Copy)]
-pub(crate) struct Stored {
-    offset: u64,
-    pub count: usize,
-    wide_count: usize,
-}
-
-impl Spool {
-    pub fn new(folder: &Path) -> Result<Self> {
-        let file = tempfile::tempfile_in(folder).map_err(failure(folder))?;
-        Ok(Self { file: Mutex::new(file), folder: folder.into(), length: 0 })
-    }
-
-    /// All writing comes before any reading.
-    pub fn append(&mut self, numbers: &[u32]) -> Result<Stored> {
+impl Spooled {
+    pub fn new(scratch: &Scratch, numbers: &[u32]) -> Result<Self> {
         let narrow: Vec<u16> =
             numbers.iter().map(|&number| number.min(WIDE.into()) as u16).collect();
         let wide: Vec<u32> = wide_places(&narrow).map(|place| numbers[place]).collect();
-        let stored = Stored { offset: self.length, count: narrow.len(), wide_count: wide.len() };
-        for bytes in [cast_slice(&narrow), cast_slice(&wide)] {
-            self.file.get_mut().unwrap().write_all(bytes).map_err(failure(&self.folder))?;
-            self.length += bytes.len() as u64;
-        }
-        Ok(stored)
+        Ok(Self { narrow: scratch.store(&narrow)?, wide: scratch.store(&wide)? })
     }
 
-    /// Appends `table[number]` for each stored number. Any past the table get its last item.
-    pub fn read(&self, stored: Stored, table: &[u32], output: &mut Vec<u32>) -> Result<()> {
-        let (mut narrow, mut wide) = (vec![0_u16; stored.count], vec![0_u32; stored.wide_count]);
-        let mut file = self.file.lock().unwrap();
-        file.seek(SeekFrom::Start(stored.offset))
-            .and_then(|_| file.read_exact(cast_slice_mut(&mut narrow)))
-            .and_then(|()| file.read_exact(cast_slice_mut(&mut wide)))
-            .map_err(failure(&self.folder))?;
-        drop(file);
+    pub fn len(&self) -> usize {
+        self.narrow.len()
+    }
 
-        let (start, last) = (output.len(), table.len() - 1);
-        output.extend(narrow.iter().map(|&number| table[last.min(number.into())]));
-        wide.iter_mut().for_each(|number| *number = table[last.min(*number as usize)]);
+    /// Appends `table[number]` for each number. Any past the table get its last item.
+    pub fn look_up(&self, table: &[u32], output: &mut Vec<u32>) -> Result<()> {
+        let last = table.len() - 1;
+        self.read(|number| table[last.min(number as usize)], output)
+    }
+
+    /// Appends `code(number)` for each number. `code` may also be asked about `u16::MAX`.
+    pub fn read(&self, code: impl Fn(u32) -> u32, output: &mut Vec<u32>) -> Result<()> {
+        let (narrow, mut wide, start) = (self.narrow.load()?, self.wide.load()?, output.len());
+        output.extend(narrow.iter().map(|&number| code(number.into())));
+        wide.iter_mut().for_each(|number| *number = code(*number));
         for (place, code) in wide_places(&narrow).zip(wide) {
             output[start + place] = code;
         }
@@ -81,13 +60,6 @@ fn wide_places(narrow: &[u16]) -> impl Iterator<Item = usize> {
     })
 }
 
-fn failure(folder: &Path) -> impl FnOnce(io::Error) -> Error {
-    move |cause| {
-        let name = format!("temporary file in {} (set TMPDIR to move it)", folder.display());
-        Error::File { name, cause }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -96,10 +68,10 @@ mod tests {
     fn numbers_of_any_size_come_back() {
         let numbers: Vec<u32> =
             (0..200).map(|index| 65_500 + index * 7 % 100).chain([0, u32::MAX]).collect();
-        let mut spool = Spool::new(&std::env::temp_dir()).unwrap();
-        spool.append(&[1, 70_000]).unwrap();
-        let (stored, mut output) = (spool.append(&numbers).unwrap(), Vec::new());
-        spool.read(stored, &Vec::from_iter((0..80_000).chain([u32::MAX])), &mut output).unwrap();
+        let scratch = Scratch::new(&std::env::temp_dir()).unwrap();
+        Spooled::new(&scratch, &[1, 70_000]).unwrap();
+        let (spooled, mut output) = (Spooled::new(&scratch, &numbers).unwrap(), Vec::new());
+        spooled.look_up(&Vec::from_iter((0..80_000).chain([u32::MAX])), &mut output).unwrap();
         assert_eq!(output, numbers);
     }
 }

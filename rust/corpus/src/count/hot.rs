@@ -4,10 +4,11 @@
 //! carry goes into a map.
 
 use foldhash::HashMap;
+use semframe_runtime::Result;
 use semframe_runtime::simd::prefetch;
-use semframe_runtime::{Progress, Result};
 
-use super::tiles::{Layout, Tiles};
+use super::tiles::Tiles;
+use crate::Resources;
 
 /// Bytes for all threads' tables together, unless that leaves each with too few.
 const ALL_TABLES: usize = 256 << 20;
@@ -25,11 +26,13 @@ pub(super) struct Corner {
 
 impl Corner {
     /// As much as pays: a table much larger than its share of the corpus is mostly zeros.
-    pub fn new(layout: Layout, tokens: u64, threads: usize) -> Self {
-        let share = (ALL_TABLES / threads).max(ONE_TABLE_AT_LEAST) as u64;
-        let cells = share.min(4 * tokens / threads as u64) as u32;
+    pub fn new(tiles: &Tiles, tokens: u64) -> Self {
+        let (layout, &Resources { threads, memory, .. }) = (tiles.layout, tiles.resources);
+        let share = (ALL_TABLES / threads).max(ONE_TABLE_AT_LEAST).min(memory / 8 / threads);
+        let cells = (share as u64).min(4 * tokens / threads as u64) as u32;
         let columns = layout.columns.min(MOST_COLUMNS).min(cells.isqrt()).max(1);
-        Self { rows: layout.rows.min(cells / columns), columns }
+        let tiled_rows = (tiles.len() * layout.rows_per_tile()).min(layout.rows as usize);
+        Self { rows: (tiled_rows as u32).min(cells / columns), columns }
     }
 
     pub fn cells(self) -> u32 {
@@ -73,16 +76,11 @@ fn carry(carries: &mut HashMap<u32, u64>, cell: u32) {
 }
 
 /// Adds the sum of all threads' tables to `tiles`.
-pub(super) fn empty_into(
-    tiles: &Tiles,
-    tables: Vec<HotTable>,
-    corner: Corner,
-    progress: &Progress,
-) -> Result<()> {
+pub(super) fn empty_into(tiles: &Tiles, tables: Vec<HotTable>, corner: Corner) -> Result<()> {
     let mut carries: Vec<(u32, u64)> =
         tables.iter().flat_map(|table| table.carries.clone()).collect();
     carries.sort_unstable();
-    tiles.add_rows(corner.rows, progress, |row, counts| {
+    tiles.add_rows(corner.rows, |row, counts| {
         let first = row * corner.columns;
         let end = first + corner.columns.min(row + 1);
         counts.resize((end - first) as usize, 0);
@@ -100,17 +98,23 @@ pub(super) fn empty_into(
 
 #[cfg(test)]
 mod tests {
+    use semframe_runtime::Progress;
+
+    use super::super::cells::Layout;
+    use super::super::tiles::Counted;
+    use super::super::tiles::tests::ample;
     use super::*;
 
     #[test]
     fn a_count_carries_on_past_32_bits() {
-        let (tiles, progress) = (Tiles::new(2, 2), Progress::default());
+        let (resources, progress) = (ample(), Progress::default());
+        let tiles = Tiles::new(Layout::new(2, 2), &resources, &progress);
         let corner = Corner { rows: 2, columns: 2 };
         let mut table = HotTable::new(corner);
         table.carries.insert(2, (1 << 32) - 256);
         table.add(&[2; 300]);
-        empty_into(&tiles, vec![table], corner, &progress).unwrap();
-        let triangle = tiles.finish(&progress).unwrap();
+        empty_into(&tiles, vec![table], corner).unwrap();
+        let Ok(Counted::InMemory(triangle)) = tiles.finish(|_, _| true) else { panic!() };
         assert_eq!(triangle.layout.count(triangle.row(1)[0]), (1 << 32) + 44);
     }
 }

@@ -2,32 +2,46 @@
 
 use fearless_simd::{prelude::*, u32x16};
 use fearless_simd_macros::simd;
-use semframe_runtime::{Progress, Result};
+use semframe_runtime::Result;
 
 use super::hot::{Corner, HotTable, SPARE_CELLS};
 use super::tiles::Tiles;
-use crate::LINE_BREAK;
+use crate::{LINE_BREAK, Resources};
 
 const LANES: usize = 16;
 /// Pairs are first sorted out into hot and cold, this many at a time, and then counted.
 const BATCH: usize = 2048;
-/// A thread hands a tile this many pairs at once, so that locks are rare.
-const STAGED: usize = 1024;
+/// A thread hands a tile up to this many pairs at once, so that locks are rare.
+const MOST_STAGED: usize = 1024;
 
-pub(super) struct Counter<'a> {
-    tiles: &'a Tiles,
-    progress: &'a Progress,
+pub(super) struct Counter<'a, 'b> {
+    tiles: &'a Tiles<'b>,
     corner: Corner,
     hot: HotTable,
     /// For each code of the block, the number of its line.
     lines: Vec<u32>,
     staged: Vec<Vec<u32>>,
+    most_staged: usize,
+    /// The keys of pairs that have no tile.
+    far: Vec<u64>,
+    most_far: usize,
 }
 
-impl<'a> Counter<'a> {
-    pub fn new(tiles: &'a Tiles, corner: Corner, progress: &'a Progress) -> Self {
-        let staged = vec![Vec::new(); tiles.layout.tile_count()];
-        Self { tiles, progress, corner, hot: HotTable::new(corner), lines: Vec::new(), staged }
+impl<'a, 'b> Counter<'a, 'b> {
+    pub fn new(tiles: &'a Tiles<'b>, corner: Corner) -> Self {
+        let &Resources { memory, threads, .. } = tiles.resources;
+        let share = memory / 16 / threads;
+        Self {
+            tiles,
+            corner,
+            hot: HotTable::new(corner),
+            lines: Vec::new(),
+            staged: vec![Vec::new(); tiles.len()],
+            most_staged: 1
+                << (share / size_of::<u32>() / tiles.len()).clamp(16, MOST_STAGED).ilog2(),
+            far: Vec::new(),
+            most_far: 1 << (share / size_of::<u64>()).clamp(1 << 10, 1 << 22).ilog2(),
+        }
     }
 
     /// Counts the pairs whose later word comes after the first `lead` codes.
@@ -55,11 +69,11 @@ impl<'a> Counter<'a> {
                 if !self.count_batch(simd, codes, start.max(distance)..end, distance)? {
                     break;
                 }
+                self.tiles.progress.check()?;
             }
-            self.progress.check()?;
         }
-        self.progress.advance(tokens);
-        Ok(())
+        self.tiles.progress.advance(tokens);
+        self.tiles.progress.check()
     }
 
     /// Counts the pairs that end at `later`. Returns whether any lay within a line.
@@ -98,10 +112,14 @@ impl<'a> Counter<'a> {
                 let place = first + bits.trailing_zeros() as usize;
                 bits &= bits - 1;
                 let (a, b) = (codes[place - distance], codes[place]);
-                let (tile, place) = layout.locate(layout.key(a.max(b), a.min(b)));
-                let staged = &mut self.staged[tile];
+                let key = layout.key(a.max(b), a.min(b));
+                let (tile, place) = layout.locate(key);
+                let Some(staged) = self.staged.get_mut(tile) else {
+                    self.add_far(key)?;
+                    continue;
+                };
                 staged.push(place);
-                if staged.len() == STAGED {
+                if staged.len() == self.most_staged {
                     self.tiles.add_pairs(tile, staged)?;
                 }
             }
@@ -109,9 +127,20 @@ impl<'a> Counter<'a> {
         Ok(any_in_line != 0)
     }
 
+    #[cold]
+    fn add_far(&mut self, key: u64) -> Result<()> {
+        self.far.push(key);
+        if self.far.len() < self.most_far {
+            Ok(())
+        } else {
+            self.tiles.add_far_pairs(&mut self.far)
+        }
+    }
+
     pub fn finish(mut self) -> Result<HotTable> {
+        self.tiles.add_far_pairs(&mut self.far)?;
         for (tile, staged) in self.staged.iter_mut().enumerate() {
-            self.tiles.add_pairs(tile, staged)?;
+            self.tiles.add_pairs(tile, &mut std::mem::take(staged))?;
         }
         Ok(self.hot)
     }

@@ -4,12 +4,13 @@ use std::sync::{Condvar, Mutex};
 use memchr::{memchr, memrchr2};
 use semframe_runtime::{Error, Progress, Result};
 
-use super::open::{Encoding, Reader, Source};
+use super::open::{Encoding, Reader};
+use super::part::Part;
 
 /// Small enough to stay in a core's own cache between reading and tokenising.
 const CHUNK_BYTES: usize = 1 << 18;
 
-/// Text that runs on for this many bytes without white space may be refused.
+/// Text that runs on for more bytes than this without white space is refused.
 pub const LONGEST_TOKEN: usize = 1 << 20;
 
 /// Where a piece of text came from. It never ends inside a token.
@@ -24,7 +25,7 @@ pub struct Chunk {
 /// Deals the text of many sources to many threads. Each source is read by one thread at a time,
 /// and a thread that finds none free opens the next, so that several files unpack at once.
 pub struct Chunks<'a> {
-    sources: &'a [Source],
+    sources: &'a [Part],
     encoding: Encoding,
     progress: &'a Progress,
     shelf: Mutex<Shelf>,
@@ -46,7 +47,7 @@ struct Stream {
 }
 
 impl<'a> Chunks<'a> {
-    pub fn new(sources: &'a [Source], encoding: Encoding, progress: &'a Progress) -> Self {
+    pub fn new(sources: &'a [Part], encoding: Encoding, progress: &'a Progress) -> Self {
         Self { sources, encoding, progress, shelf: Mutex::default(), returned: Condvar::new() }
     }
 
@@ -55,7 +56,7 @@ impl<'a> Chunks<'a> {
         self.progress.check()?;
         let Some(mut stream) = self.borrow() else { return Ok(None) };
         let chunk = stream.next;
-        let source = &self.sources[chunk.source];
+        let source = &self.sources[chunk.source].source;
         let has_more = self.fill(&mut stream, text);
 
         let mut shelf = self.shelf.lock().unwrap();
@@ -78,7 +79,8 @@ impl<'a> Chunks<'a> {
             return None;
         }
         if shelf.free.is_empty() && shelf.opened < self.sources.len() {
-            let next = Chunk { source: shelf.opened, number: 0, continues: false };
+            let continues = self.sources[..shelf.opened].last().is_some_and(|part| part.is_lead);
+            let next = Chunk { source: shelf.opened, number: 0, continues };
             shelf.free.push(Stream { next, reader: None, leftover: Vec::new() });
             shelf.opened += 1;
         }
@@ -87,21 +89,30 @@ impl<'a> Chunks<'a> {
 
     /// Returns whether the stream may hold more.
     fn fill(&self, stream: &mut Stream, text: &mut Vec<u8>) -> io::Result<bool> {
+        let part = &self.sources[stream.next.source];
         let reader = match &mut stream.reader {
             Some(reader) => reader,
-            closed => {
-                closed.insert(self.sources[stream.next.source].text(self.encoding, self.progress)?)
-            }
+            closed => closed.insert(part.text(self.encoding, self.progress)?),
         };
         text.clear();
         text.append(&mut stream.leftover);
         loop {
             let read = reader.take(CHUNK_BYTES as u64).read_to_end(text)?;
-            if stream.next.number == 0 && memchr(0, &text[..text.len().min(1024)]).is_some() {
+            let is_first = stream.next.number == 0 && part.starts_source();
+            if is_first && memchr(0, &text[..text.len().min(1024)]).is_some() {
                 return Err(io::Error::other(
                     "this is binary data, such as a tar archive or a Word file, and not plain text; \
                      if it is UTF-16 without a byte-order mark, pass --encoding utf-16le",
                 ));
+            }
+            // Text is cut at white space, so a run of several chunks can only be at its start.
+            if text
+                .get(..=LONGEST_TOKEN)
+                .is_some_and(|run| !run.iter().any(u8::is_ascii_whitespace))
+            {
+                return Err(io::Error::other(format!(
+                    "more than {LONGEST_TOKEN} bytes without white space, which is too long for a word"
+                )));
             }
             if read < CHUNK_BYTES {
                 return Ok(false);
@@ -112,11 +123,6 @@ impl<'a> Chunks<'a> {
                 stream.next.number += 1;
                 stream.next.continues = line_end.is_none();
                 return Ok(true);
-            }
-            if text.len() > LONGEST_TOKEN {
-                return Err(io::Error::other(format!(
-                    "more than {LONGEST_TOKEN} bytes without white space, which is too long for a word"
-                )));
             }
         }
     }

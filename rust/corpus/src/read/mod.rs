@@ -2,7 +2,9 @@
 
 mod chunks;
 mod open;
+mod part;
 mod pump;
 
 pub use chunks::{Chunk, Chunks, LONGEST_TOKEN};
 pub use open::{Encoding, Reader, Source, encoding};
+pub use part::Part;
