@@ -10,6 +10,8 @@ from semframe.kernels import Corpus, Tokenizer
 WHITE_SPACE = "\t-\r \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 PIECES = [
     *"aZ9.,;:'\"-()’“…é\u0301 \n\t\r\xa0\xadΣİ/&!?",
+    *"жЖςẞ日\u094d\u05b4\u200c",
+    "слово" * 2,
     "n't",
     "Mr",
     "CANNOT",

@@ -183,7 +183,7 @@ impl Joiner {
             progress.check()?;
             let fits = u64::try_from(frequency).is_ok_and(|count| count > 0 && count < 1 << 48);
             require(fits && !word.is_empty() && !word.contains('\0'), "not a vocabulary")?;
-            self.0.interner.add(word, frequency as u64);
+            self.0.interner.add(word.as_bytes(), frequency as u64);
             self.0.seal_if_full()?;
         }
         Ok(())

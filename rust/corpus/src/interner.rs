@@ -32,11 +32,11 @@ struct Slot {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Spelling<'a> {
     start: (u64, u64),
-    if_long: Option<&'a str>,
+    if_long: Option<&'a [u8]>,
 }
 
 impl<'a> Spelling<'a> {
-    fn new(key: Key, if_long: Option<&'a str>) -> Self {
+    fn new(key: Key, if_long: Option<&'a [u8]>) -> Self {
         let start = u128::from_be_bytes(key);
         Self { start: ((start >> 64) as u64, start as u64), if_long }
     }
@@ -44,7 +44,7 @@ impl<'a> Spelling<'a> {
     pub fn append_to(self, bytes: &mut Vec<u8>) {
         let start = u128::from(self.start.0) << 64 | u128::from(self.start.1);
         let short = &start.to_be_bytes()[..16 - start.trailing_zeros() as usize / 8];
-        bytes.extend(self.if_long.map_or(short, str::as_bytes));
+        bytes.extend(self.if_long.unwrap_or(short));
     }
 }
 
@@ -52,7 +52,7 @@ impl<'a> Spelling<'a> {
 /// the cache, and a general hash map offers no way to do that.
 pub(crate) struct Interner {
     slots: Vec<Slot>,
-    long_words: HashMap<Box<str>, (u32, u64)>,
+    long_words: HashMap<Box<[u8]>, (u32, u64)>,
     hasher: RandomState,
     words: usize,
     long_bytes: usize,
@@ -90,7 +90,7 @@ impl Interner {
     }
 
     /// Counts `word`, which is not empty and holds no zero byte, that many times.
-    pub fn add(&mut self, word: &str, count: u64) {
+    pub fn add(&mut self, word: &[u8], count: u64) {
         let Some(key) = short_key(word) else {
             self.add_long(word, count);
             return;
@@ -106,7 +106,7 @@ impl Interner {
     }
 
     /// Returns the word's number.
-    fn add_long(&mut self, word: &str, count: u64) -> u32 {
+    fn add_long(&mut self, word: &[u8], count: u64) -> u32 {
         if let Some((number, total)) = self.long_words.get_mut(word) {
             *total += count;
             return *number;
@@ -122,7 +122,7 @@ impl Interner {
         let short = self.slots.iter().filter(|slot| slot.count > 0);
         let short = short.map(|slot| (Spelling::new(slot.key, None), slot.number, slot.count));
         short.chain(self.long_words.iter().map(|(word, &(number, count))| {
-            let start = *word.as_bytes().first_chunk().expect("a long word fills a key");
+            let start = *word.first_chunk().expect("a long word fills a key");
             (Spelling::new(start, Some(word)), number, count)
         }))
     }
@@ -196,7 +196,7 @@ impl Sink for Interner {
         }
     }
 
-    fn token(&mut self, token: &str) {
+    fn token(&mut self, token: &[u8]) {
         if let Some(key) = short_key(token) {
             return self.short(key);
         }
@@ -209,8 +209,8 @@ impl Sink for Interner {
     }
 }
 
-fn short_key(word: &str) -> Option<Key> {
+fn short_key(word: &[u8]) -> Option<Key> {
     let mut key = Key::default();
-    key.get_mut(..word.len())?.copy_from_slice(word.as_bytes());
+    key.get_mut(..word.len())?.copy_from_slice(word);
     Some(key)
 }

@@ -1,5 +1,6 @@
 //! From text to tokens.
 
+mod letters;
 mod scan;
 mod spelling;
 mod treebank;

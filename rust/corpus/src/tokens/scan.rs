@@ -1,5 +1,6 @@
 //! [`Tokenizer::tokenize`] for whole chunks. Most words are short and plain ASCII, and are found
-//! and lower-cased in SIMD registers. The rest go through the general rules.
+//! and lower-cased in SIMD registers. Those of other scripts go through a table of
+//! [`letters`], and the rest through the general rules.
 
 use std::ops::Range;
 
@@ -7,8 +8,8 @@ use fearless_simd::{prelude::*, u8x16, u8x64};
 use fearless_simd_macros::simd;
 use memchr::memchr2_iter;
 
-use super::Tokenizer;
 use super::treebank::{CANNOT, stands_alone_after};
+use super::{Tokenizer, letters};
 
 /// [`scan`] needs this many bytes, of any value, after the text, to load whole registers.
 pub(crate) const PADDING: usize = 64;
@@ -16,7 +17,8 @@ pub(crate) const PADDING: usize = 64;
 pub(crate) trait Sink {
     /// A token of up to 16 bytes, padded with zeros.
     fn short(&mut self, token: [u8; 16]);
-    fn token(&mut self, token: &str);
+    /// A token of any length, in UTF-8.
+    fn token(&mut self, token: &[u8]);
     fn line_break(&mut self);
 }
 
@@ -82,7 +84,30 @@ fn piece<S: Simd>(
         sink.short(u128::from(*last).to_le_bytes());
         return 0;
     }
-    general(tokenizer, piece, scratch, sink)
+    if other_word(tokenizer, piece, sink) { 0 } else { general(tokenizer, piece, scratch, sink) }
+}
+
+/// Sends `piece` if it is a long word or one of any script, alone or before a stop or the like.
+#[inline(never)]
+fn other_word(tokenizer: Tokenizer, piece: &[u8], sink: &mut impl Sink) -> bool {
+    let mut word = [0; _];
+    let (stem, rest) = piece.split_at(letters::plain_start(tokenizer, piece, &mut word));
+    let is_simple = match *rest {
+        [] => true,
+        [last] => tokenizer.treebank && !stem.is_empty() && stands_alone_after(stem, last),
+        _ => false,
+    };
+    if !is_simple || stem.eq_ignore_ascii_case(CANNOT.0.as_bytes()) {
+        return false;
+    }
+    match word.first_chunk().filter(|_| stem.len() <= 16) {
+        Some(&short) => sink.short(short),
+        None => sink.token(&word[..stem.len()]),
+    }
+    if let [last] = *rest {
+        sink.short(u128::from(last).to_le_bytes());
+    }
+    true
 }
 
 /// WikiExtractor wraps each article in these lines.
@@ -130,7 +155,8 @@ fn general(
     scratch: &mut String,
     sink: &mut impl Sink,
 ) -> usize {
-    let mut tokenize = |text: &str| tokenizer.tokenize(text, scratch, |_, token| sink.token(token));
+    let mut tokenize =
+        |text: &str| tokenizer.tokenize(text, scratch, |_, token| sink.token(token.as_bytes()));
     if let Ok(text) = str::from_utf8(piece) {
         tokenize(text);
         return 0;

@@ -1,6 +1,6 @@
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-use super::Tokenizer;
+use super::{Tokenizer, letters};
 
 /// The one spelling under which a token is counted. It is empty if nothing of it is visible.
 #[inline]
@@ -18,6 +18,11 @@ pub(super) fn spell<'a>(
     if written.is_ascii() {
         scratch.push_str(written);
         scratch.make_ascii_lowercase();
+        return scratch;
+    }
+    let (mut word, unsplit) = ([0; _], Tokenizer { treebank: false, ..tokenizer });
+    if letters::plain_start(unsplit, written.as_bytes(), &mut word) == written.len() {
+        scratch.push_str(str::from_utf8(&word[..written.len()]).expect("letters are whole"));
         return scratch;
     }
     scratch.extend(written.chars().filter_map(|character| match character {

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use unicode_normalization::char::is_combining_mark;
 
+use super::letters;
+
 /// A whole word that is two tokens, and where they meet.
 pub(super) const CANNOT: (&str, usize) = ("cannot", 3);
 
@@ -30,6 +32,11 @@ fn is_word_character(character: char) -> bool {
     if character.is_ascii() {
         return character.is_ascii_alphanumeric() || character == '_';
     }
+    // The table only answers sooner.
+    letters::is_plain(character) || is_letter_or_mark(character)
+}
+
+pub(super) fn is_letter_or_mark(character: char) -> bool {
     character.is_alphanumeric() || attaches(character)
 }
 
