@@ -10,6 +10,7 @@ static CHOSEN: AtomicUsize = AtomicUsize::new(0);
 
 /// The levels that this processor can run, with their names, the fastest first.
 pub fn levels() -> Vec<(&'static str, Level)> {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     let best = Level::new();
     let candidates = [
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

@@ -18,7 +18,7 @@ pub struct Linear {
     pub outputs: usize,
     weights: Vec<Weights>,
     /// Each output's weights summed.
-    totals: Vec<f32>,
+    totals: Vec<[i32; COLUMNS]>,
     scales: Vec<f32>,
     bias: Vec<f32>,
     gains: Vec<f32>,
@@ -48,7 +48,7 @@ impl Linear {
         let groups = inputs / GROUP;
         let panels = outputs.next_multiple_of(COLUMNS) / 16;
         let mut packed = vec![Weights([[0; 64]; 4]); panels * groups];
-        let mut totals = Vec::new();
+        let mut totals = vec![[0; COLUMNS]; outputs.div_ceil(COLUMNS)];
         for (output, row) in weights.chunks_exact(inputs).enumerate() {
             for (packed, group) in packed[output / 16 * groups..].iter_mut().zip(row.chunks(GROUP))
             {
@@ -56,7 +56,7 @@ impl Linear {
                     step.as_chunks_mut().0[output % 16] = *four;
                 }
             }
-            totals.push(row.iter().map(|&weight| i32::from(weight)).sum::<i32>() as f32);
+            totals.as_flattened_mut()[output] = row.iter().map(|&weight| i32::from(weight)).sum();
         }
         Ok(Self { inputs, outputs, weights: packed, totals, scales, bias, gains, shifts })
     }
@@ -125,13 +125,15 @@ impl Linear {
     ) {
         let (groups, mut sums) = (self.inputs / GROUP, [[0; COLUMNS]; ROWS]);
         for (block, weights) in self.weights.chunks_exact(COLUMNS / 16 * groups).enumerate() {
+            let totals = &self.totals[block];
             let tiles = bytes.tiles.chunks_exact(groups).zip(bytes.least_and_step.chunks(ROWS));
             for ((inputs, ranges), rows) in tiles.zip(result.chunks_mut(ROWS * self.outputs)) {
-                tile::multiply(level, inputs, weights, &mut sums);
+                tile::multiply(level, inputs, weights, totals, &mut sums);
                 for at in (block * COLUMNS..self.outputs).step_by(LANES).take(COLUMNS / LANES) {
                     let load = |values: &[f32]| f32x16::from_slice(simd, &values[at..][..LANES]);
-                    let (totals, scales, bias) =
-                        (load(&self.totals), load(&self.scales), load(&self.bias));
+                    let (scales, bias) = (load(&self.scales), load(&self.bias));
+                    let totals: f32x16<S> =
+                        i32x16::from_slice(simd, &totals[at % COLUMNS..][..LANES]).to_float();
                     for (row, (sums, &(least, step))) in sums.iter().zip(ranges).enumerate() {
                         let sums = i32x16::from_slice(simd, &sums[at % COLUMNS..][..LANES]);
                         let sums: f32x16<S> = sums.to_float();

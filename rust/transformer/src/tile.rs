@@ -5,6 +5,11 @@
 //! processors without a dot-product instruction widen once a group, and not once a step. Every
 //! level gives the same integers.
 
+#[cfg(target_arch = "aarch64")]
+mod arm;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
 use fearless_simd::Level;
 
 pub(crate) const ROWS: usize = 6;
@@ -21,19 +26,33 @@ pub(crate) type Sums = [[i32; COLUMNS]; ROWS];
 #[repr(C, align(64))]
 pub(crate) struct Weights(pub [[i8; 64]; 4]);
 
-/// `weights` has all groups of the first 16 columns, then those of the next.
+/// `weights` has all groups of the first 16 columns, then those of the next. `totals` has each
+/// column's weights summed.
 #[inline(always)]
-pub(crate) fn multiply(level: Level, inputs: &[Inputs], weights: &[Weights], sums: &mut Sums) {
+#[cfg_attr(not(target_arch = "aarch64"), expect(unused_variables))]
+pub(crate) fn multiply(
+    level: Level,
+    inputs: &[Inputs],
+    weights: &[Weights],
+    totals: &[i32; COLUMNS],
+    sums: &mut Sums,
+) {
     match level {
         #[cfg(target_arch = "x86_64")]
         Level::Avx512(token) => x86::avx512(token, inputs, weights, sums),
         #[cfg(target_arch = "x86_64")]
         Level::Avx2(token) => x86::avx2(token, inputs, weights, sums),
+        #[cfg(target_arch = "aarch64")]
+        #[allow(unsafe_code)]
+        _ if std::arch::is_aarch64_feature_detected!("dotprod") => {
+            // SAFETY: the guard has found the instructions that it needs.
+            unsafe { arm::dotprod(inputs, weights, totals, sums) }
+        }
         _ => portable(inputs, weights, sums),
     }
 }
 
-/// Laid out so that the compiler makes 16-bit vector products of it, on NEON and SSE.
+/// Laid out so that the compiler makes 16-bit vector products of it, on SSE and older Arm.
 #[inline(never)]
 fn portable(inputs: &[Inputs], weights: &[Weights], sums: &mut Sums) {
     for (panel, weights) in weights.chunks_exact(inputs.len()).enumerate() {
@@ -70,62 +89,57 @@ fn portable(inputs: &[Inputs], weights: &[Weights], sums: &mut Sums) {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
-mod x86 {
-    use std::arch::x86_64::*;
-
-    use bytemuck::cast;
+#[cfg(test)]
+mod tests {
+    use std::array::from_fn;
 
     use super::*;
 
-    fearless_simd::kernel!(
-        pub(super) fn avx2(_token: Avx2, inputs: &[Inputs], weights: &[Weights], sums: &mut Sums) {
-            let ones = _mm256_set1_epi16(1);
-            for (panel, weights) in weights.chunks_exact(inputs.len()).enumerate() {
-                let mut totals = [[_mm256_setzero_si256(); 2]; ROWS];
-                for (group, weights) in inputs.iter().zip(weights) {
-                    let weights: [[__m256i; 2]; 4] = cast(weights.0);
-                    for (row, totals) in group.iter().zip(&mut totals) {
-                        let mut short = [_mm256_setzero_si256(); 2];
-                        for (four, weights) in row.as_chunks().0.iter().zip(weights) {
-                            let four = _mm256_set1_epi32(i32::from_ne_bytes(*four));
-                            for (short, weights) in short.iter_mut().zip(weights) {
-                                let products = _mm256_maddubs_epi16(four, weights);
-                                *short = _mm256_add_epi16(*short, products);
-                            }
-                        }
-                        for (total, short) in totals.iter_mut().zip(short) {
-                            *total = _mm256_add_epi32(*total, _mm256_madd_epi16(short, ones));
-                        }
-                    }
-                }
-                for (sums, totals) in sums.iter_mut().zip(totals) {
-                    sums.as_chunks_mut::<16>().0[panel] = cast(totals);
-                }
-            }
-        }
-    );
+    fn check(groups: usize, input: impl Fn(usize) -> u8, weight: impl Fn(usize) -> i8) {
+        let width = groups * GROUP;
+        let input = |row: usize, at: usize| input(row * width + at);
+        let weight = |column: usize, at: usize| weight(column * width + at);
+        let product = |row, column, at| i32::from(input(row, at)) * i32::from(weight(column, at));
+        let wanted: Sums =
+            from_fn(|row| from_fn(|column| (0..width).map(|at| product(row, column, at)).sum()));
+        let totals = from_fn(|column| (0..width).map(|at| i32::from(weight(column, at))).sum());
 
-    fearless_simd::kernel!(
-        pub(super) fn avx512(
-            _token: Avx512,
-            inputs: &[Inputs],
-            weights: &[Weights],
-            sums: &mut Sums,
-        ) {
-            let mut totals = [[_mm512_setzero_si512(); 4]; ROWS];
-            for (number, group) in inputs.iter().enumerate() {
-                let panels = [0, 1, 2, 3].map(|panel| &weights[panel * inputs.len() + number]);
-                for step in 0..4 {
-                    for (row, totals) in group.iter().zip(&mut totals) {
-                        let four = _mm512_set1_epi32(i32::from_ne_bytes(row.as_chunks().0[step]));
-                        for (total, panel) in totals.iter_mut().zip(panels) {
-                            *total = _mm512_dpbusd_epi32(*total, four, cast(panel.0[step]));
-                        }
-                    }
-                }
-            }
-            *sums = cast(totals);
+        let inputs: Vec<Inputs> = (0..groups)
+            .map(|group| from_fn(|row| from_fn(|at| input(row, group * GROUP + at))))
+            .collect();
+        let pack = |number: usize| {
+            let (column, at) = (number / groups * 16, number % groups * GROUP);
+            Weights(from_fn(|step| from_fn(|i| weight(column + i / 4, at + 4 * step + i % 4))))
+        };
+        let weights: Vec<_> = (0..COLUMNS / 16 * groups).map(pack).collect();
+
+        let mut sums = [[-1; COLUMNS]; ROWS];
+        portable(&inputs, &weights, &mut sums);
+        assert_eq!(sums, wanted, "portable");
+        for (name, level) in semframe_runtime::simd::levels() {
+            sums = [[-1; COLUMNS]; ROWS];
+            multiply(level, &inputs, &weights, &totals, &mut sums);
+            assert_eq!(sums, wanted, "{name}");
         }
-    );
+    }
+
+    #[test]
+    fn every_level_gives_the_integers_of_a_plain_loop() {
+        let scatter =
+            |index: usize| (index as u64).pow(2).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 56;
+        for groups in [1, 2, 7, 24] {
+            check(groups, |index| scatter(index + 1) as u8, |index| scatter(index) as i8 % 17);
+        }
+    }
+
+    #[test]
+    fn the_largest_weights_do_not_overflow() {
+        let lone = |weight| move |index: usize| if index % GROUP == 5 { weight } else { 0 };
+        for byte in [0, 255] {
+            check(3, |_| byte, |_| 16);
+            check(3, |_| byte, |_| -16);
+            check(3, |_| byte, lone(i8::MAX));
+            check(3, |_| byte, lone(i8::MIN));
+        }
+    }
 }

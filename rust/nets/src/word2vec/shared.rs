@@ -2,8 +2,8 @@
 //!
 //! The values are atomics, so a race can lose an update, which training tolerates, but is never
 //! undefined behaviour. Rust has no atomic SIMD access, and plain vector loads of racing memory
-//! would be undefined. So with AVX each access is one line of assembly: the compiler cannot see
-//! into it, and it behaves exactly as relaxed accesses to each of the atomics would, since the
+//! would be undefined. So with AVX or NEON each access is one line of assembly: the compiler cannot
+//! see into it, and it behaves exactly as relaxed accesses to each of the atomics would, since the
 //! processor never tears an aligned `f32`. This is all of training's unsafe code.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -24,6 +24,10 @@ impl Cell {
         if let Some(token) = simd.level().as_avx2() {
             return f32x8::load_array(simd, bytemuck::cast(avx::load(token, self)));
         }
+        #[cfg(target_arch = "aarch64")]
+        if simd.level().as_neon().is_some() {
+            return f32x8::load_array(simd, bytemuck::cast(neon::load(self)));
+        }
         f32x8::load_array(simd, self.get())
     }
 
@@ -32,6 +36,10 @@ impl Cell {
         #[cfg(target_arch = "x86_64")]
         if let Some(token) = values.simd.level().as_avx2() {
             return avx::store(token, self, bytemuck::cast(values.to_array()));
+        }
+        #[cfg(target_arch = "aarch64")]
+        if values.simd.level().as_neon().is_some() {
+            return neon::store(self, bytemuck::cast(values.to_array()));
         }
         self.set(values.to_array());
     }
@@ -78,6 +86,33 @@ mod avx {
             }
         }
     );
+}
+
+#[cfg(target_arch = "aarch64")]
+#[allow(unsafe_code)]
+mod neon {
+    use std::arch::aarch64::float32x4_t;
+    use std::arch::asm;
+
+    use super::Cell;
+
+    #[inline(always)]
+    pub fn load(cell: &Cell) -> [float32x4_t; 2] {
+        let (low, high);
+        // SAFETY: `cell` is 32 aligned bytes of atomics.
+        unsafe {
+            asm!("ldp {:q}, {:q}, [{}]", out(vreg) low, out(vreg) high, in(reg) cell, options(nostack, readonly, preserves_flags));
+        }
+        [low, high]
+    }
+
+    #[inline(always)]
+    pub fn store(cell: &Cell, [low, high]: [float32x4_t; 2]) {
+        // SAFETY: as for `load`. Atomics may be written through a shared reference.
+        unsafe {
+            asm!("stp {:q}, {:q}, [{}]", in(vreg) low, in(vreg) high, in(reg) cell, options(nostack, preserves_flags));
+        }
+    }
 }
 
 pub(super) type Row<'a> = &'a [Cell];
