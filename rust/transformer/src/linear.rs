@@ -62,7 +62,7 @@ impl Linear {
     }
 
     pub fn apply(&self, rows: &[f32]) -> Result<Vec<f32>> {
-        require(rows.len() % self.inputs == 0, "the rows do not fit the layer")?;
+        require(rows.len().is_multiple_of(self.inputs), "the rows do not fit the layer")?;
         let mut result = Vec::new();
         self.apply_into::<false>(simd::level(), rows, &mut Quantised::default(), &mut result);
         Ok(result)

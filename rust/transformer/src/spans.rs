@@ -43,7 +43,7 @@ impl Scoring {
         least: f64,
         progress: &Progress,
     ) -> Result<Vec<Span>> {
-        let is_wide = |width: usize| (1..1 << 16).contains(&width) && width % LANES == 0;
+        let is_wide = |width: usize| (1..1 << 16).contains(&width) && width.is_multiple_of(LANES);
         require(is_wide(self.query) && is_wide(self.pair), "widths must be multiples of 16")?;
         let width = 3 * self.query + 2 * self.pair;
         let (targets, mut found) = (sentences(starts, words.len() / width)?, Vec::new());

@@ -86,7 +86,7 @@ impl Stack {
             "the layers do not fit together",
         )?;
         require(
-            (1..=width).contains(&heads) && width % (heads * LANES) == 0,
+            (1..=width).contains(&heads) && width.is_multiple_of(heads * LANES),
             "the width of an attention head must be a multiple of 16",
         )?;
         Ok(Self { norm, layers, heads, width })
@@ -100,7 +100,7 @@ impl Stack {
         last: usize,
         progress: &Progress,
     ) -> Result<Vec<f32>> {
-        require(inputs.len() % self.width == 0, "the rows do not fit the layers")?;
+        require(inputs.len().is_multiple_of(self.width), "the rows do not fit the layers")?;
         let (level, mut scratch) = (simd::level(), Scratch::default());
         let (mut result, mut states) = (vec![0.0; inputs.len()], Vec::new());
         let all = sentences(starts, inputs.len() / self.width)?;
