@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
+_PATH = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(ROOT)]))
 # A child's peak memory starts from its parent's, so a small process does the measuring.
 _MEASURE = """
 import resource, subprocess, sys, time
@@ -46,7 +47,7 @@ class Bench:
         done = subprocess.run(
             [sys.executable, "-S", "-c", _MEASURE, record, *map(str, words)],
             cwd=self.scratch,
-            env={**os.environ, "PYTHONPATH": str(ROOT)},
+            env={**os.environ, "PYTHONPATH": _PATH},
             capture_output=True,
             text=True,
         )
