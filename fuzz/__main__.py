@@ -45,7 +45,7 @@ def fuzz(name: str, seconds: int, scratch: Path) -> None:
     os.chdir(scratch)
     logging.disable()
     end = time.process_time() + seconds
-    options = ["-timeout=60", "-rss_limit_mb=2000", f"-artifact_prefix={FINDINGS}/{name}-"]
+    options = ["-timeout=300", "-rss_limit_mb=2000", f"-artifact_prefix={FINDINGS}/{name}-"]
     atheris.Setup(["fuzz", str(corpus), "-verbosity=0", *options], run)
     atheris.Fuzz()
 

@@ -28,3 +28,18 @@ def zipped(name, content="a 1"):
 def test_a_zip_member_without_a_name(write):
     with pytest.raises(InputError, match=r"v\.zip"):
         load_vectors(write("v.zip", zipped("name").replace(b"name", b"\0ame")))
+
+
+@pytest.mark.parametrize(("at", "value"), [(0, 0), (6, 118)], ids=["magic", "version"])
+def test_a_zip_whose_directory_is_damaged(write, at, value):
+    content = bytearray(zipped("v.txt"))
+    content[content.index(b"PK\1\2") + at] = value
+    with pytest.raises(InputError, match="not a whole zip archive"):
+        load_vectors(write("v.zip", content))
+
+
+def test_saved_counts_whose_members_lie_before_the_file_s_start(write):
+    content = bytearray((Path(__file__).parent / "stored/counts-1.npz").read_bytes())
+    content[-6:-2] = (10**6).to_bytes(4, "little")
+    with pytest.raises(InputError, match=r"v\.npz is damaged"):
+        load_vectors(write("v.npz", content))

@@ -13,6 +13,7 @@ import threading
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 import zstandard
 
@@ -84,6 +85,12 @@ def test_five_gigabytes_of_sound_rows_in_a_small_file(refusal, write, compress):
 )
 def test_a_zip_bomb(refusal, write, zip_bomb, command):
     assert TOO_PACKED in refusal(*command, write("bomb.zip", zip_bomb))
+
+
+@pytest.mark.slow
+def test_saved_vectors_that_are_a_bomb(refusal):
+    np.savez_compressed("v.npz", semframe=b"{}", matrix=np.zeros(260_000_000, np.uint8))
+    assert TOO_PACKED in refusal("similar", "a", "--vectors", "v.npz")
 
 
 def test_a_zip_that_understates_its_size(refusal, write, zip_bomb):

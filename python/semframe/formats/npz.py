@@ -3,7 +3,6 @@
 import json
 import math
 import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,14 +14,14 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from semframe.errors import InputError
 from semframe.files import StrPath, replacing
+from semframe.formats import archives
 from semframe.kernels.on_disk import OnDisk
 
 Contents = tuple[dict[str, Any], Mapping[str, NDArray[Any]]]
 
 _HEADER = "semframe"
 _PIECE = 1 << 17
-# We write these files unpacked. One that was compressed since may grow this much, or to that size.
-MOST_EXPANSION, ANY_EXPANSION_BYTES = 100, 100_000_000
+_DAMAGE = (*archives.DAMAGE, LookupError, TypeError, ValueError, SyntaxError, TokenError)
 
 
 def pack_words(words: list[str]) -> NDArray[np.uint8]:
@@ -64,7 +63,7 @@ def kind_of(path: StrPath) -> str | None:
     if Path(path).suffix.lower() != ".npz":
         if not (Path(path).is_file() and zipfile.is_zipfile(path)):
             return None
-        with zipfile.ZipFile(path) as archive:
+        with archives.open_zip(path) as archive:
             if f"{_HEADER}.npy" not in archive.namelist():
                 return None
     with _opening(path, "file") as (header, _):
@@ -84,6 +83,7 @@ def reading(path: StrPath, kind: str, version: int) -> Iterator[Contents]:
 
 @contextmanager
 def _opening(path: StrPath, kind: str) -> Iterator[Contents]:
+    Path(path).open("rb").close()  # For the system's own error, if the file cannot be read.
     try:
         with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
             if _HEADER not in arrays:
@@ -92,32 +92,14 @@ def _opening(path: StrPath, kind: str) -> Iterator[Contents]:
             yield json.loads(arrays[_HEADER].item()), arrays
     except InputError:
         raise
-    except (
-        zipfile.BadZipFile,
-        EOFError,
-        LookupError,
-        RuntimeError,
-        TypeError,
-        ValueError,
-        SyntaxError,
-        TokenError,
-        zlib.error,
-    ) as error:
+    except _DAMAGE as error:
         raise InputError(f"{path} is damaged, or is not semframe's {kind} ({error})") from error
 
 
 def _check_sizes(archive: zipfile.ZipFile, path: StrPath) -> None:
     """Refuses, before anything is unpacked, a file that asks for far more memory than it holds."""
-    unpacked = sum(member.file_size for member in archive.infolist())
-    if unpacked > max(MOST_EXPANSION * Path(path).stat().st_size, ANY_EXPANSION_BYTES):
-        raise InputError(
-            f"{path} would unpack to {unpacked:,} bytes, over the limit of {MOST_EXPANSION} times "
-            "its size; if you trust it, store it without compression"
-        )
+    archives.check_unpacked_size(path, archive)
     for member in archive.infolist():
-        # Python unpacks the other methods without regard to the size that was declared.
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise ValueError("NumPy does not compress in this way")
         with archive.open(member) as stream:
             if np.lib.format.read_magic(stream) != (1, 0):
                 raise ValueError(f"{member.filename} has a header of another kind")
