@@ -5,6 +5,8 @@ import io
 import json
 from pathlib import Path
 
+import pytest
+
 from tests.small_concordance import concordance, vectors
 
 
@@ -37,6 +39,7 @@ def test_a_column_that_comes_too_late_for_the_header_is_named(cli, frame_model, 
     assert ["lack 'late'" in line for line in outcome.err.splitlines()] == [True]
 
 
+@pytest.mark.slow
 def test_each_command_takes_a_concordance_s_columns_and_keeps_the_rest(cli, write):
     vectors().save("vectors.txt")
     lines = (f"{line}\t{at}.txt\n" for at, line in enumerate(concordance().splitlines()))

@@ -21,6 +21,7 @@ def parse(cli, frame_model):
     return parse
 
 
+@pytest.mark.slow
 def test_framenet_is_exported_trained_on_parsed_and_scored(cli, release):
     small_vectors().save("vectors.txt")
     cli("export-framenet", "--framenet", release, "--split", "train", "-o", "gold.jsonl")

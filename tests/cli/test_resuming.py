@@ -98,6 +98,7 @@ def kill_halfway(cli, command):
     assert Path("out.csv").read_text() == "earlier"
 
 
+@pytest.mark.slow
 def test_a_killed_parse_goes_on_to_the_same_file_and_status(cli, command):
     kill_halfway(cli, command)
     errors = cli(*command, status=1).err

@@ -31,6 +31,7 @@ def test_without_data_or_vectors_framenet_is_used_and_named(cli, write, release)
     assert Path("curve.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_predictions_for_a_test_set_score_as_reported(cli, write):
     contexts = ["nobody <head>answers</head> the door", "nobody <head>answers</head> for it"]
     write(

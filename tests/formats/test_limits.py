@@ -62,7 +62,7 @@ def zip_bomb():
 @pytest.mark.parametrize(
     "compress",
     [
-        gzip.compress,
+        pytest.param(gzip.compress, marks=pytest.mark.slow),
         zstandard.compress,
         pytest.param(lzma.compress, marks=pytest.mark.slow),
         pytest.param(bz2.compress, marks=pytest.mark.slow),
