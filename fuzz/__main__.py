@@ -45,8 +45,9 @@ def fuzz(name: str, seconds: int, scratch: Path) -> None:
     os.chdir(scratch)
     logging.disable()
     end = time.process_time() + seconds
-    options = ["-timeout=300", "-rss_limit_mb=2000", f"-artifact_prefix={FINDINGS}/{name}-"]
-    atheris.Setup(["fuzz", str(corpus), "-verbosity=0", *options], run)
+    options = "-timeout=300 -report_slow_units=300 -rss_limit_mb=2000 -verbosity=0"
+    kept = f"-artifact_prefix={FINDINGS}/{name}-"
+    atheris.Setup(["fuzz", str(corpus), *options.split(), kept], run)
     atheris.Fuzz()
 
 
