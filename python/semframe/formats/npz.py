@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tokenize import TokenError
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -88,7 +88,7 @@ def _opening(path: StrPath, kind: str) -> Iterator[Contents]:
         with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
             if _HEADER not in arrays:
                 raise InputError(f"{path} is a NumPy file that semframe did not write")
-            _check_sizes(arrays.zip, path)
+            _check_sizes(cast(zipfile.ZipFile, arrays.zip), path)
             yield json.loads(arrays[_HEADER].item()), arrays
     except InputError:
         raise
