@@ -2,6 +2,7 @@
 
 import json
 import string
+from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import save_file
@@ -10,6 +11,8 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 from tests.small_framenet import raw_text
 
 WIDTH, INNER, LAYERS = 32, 64, 2
+# An exported parser on such an encoder, of the small release's frames and Giving_up.
+STORED_PARSER = Path(__file__).parent / "stored/parser-1"
 
 
 def write_encoder(folder, family="bert", seed=0):

@@ -14,7 +14,7 @@ LAYERS = [
     {"labelling"},
     {"frames", "parser", "verbs"},
     {"display", "loading"},
-    {"cli"},
+    {"cli", "spacy_pipe"},
 ]
 HEIGHTS = {name: height for height, names in enumerate(LAYERS) for name in names}
 

@@ -144,6 +144,8 @@ def test_verbs_are_labelled_in_concordances_and_in_running_text(cli, parse, writ
         "m",
         "--vectors",
         "vectors.txt",
+        "--encoder-of",
+        "none",
         "--system",
         system,
     )

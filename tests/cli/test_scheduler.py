@@ -10,6 +10,7 @@ import pytest
 
 from tests import small_concordance
 from tests.local_cluster import local_cluster
+from tests.small_encoder import STORED_PARSER
 from tests.small_framenet import raw_text
 
 pytestmark = pytest.mark.slow
@@ -50,7 +51,15 @@ def test_the_verbs_experiment_is_identical(cli, cluster, write):
     for verb in ("answer", "call", "open"):
         write(f"data/{verb}", small_concordance.concordance(verb))
     small_concordance.vectors().save("vectors.txt")
-    words = ["run-verbs", "data", "--vectors", "vectors.txt", "--json"]
+    words = [
+        "run-verbs",
+        "data",
+        "--vectors",
+        "vectors.txt",
+        "--encoder-of",
+        STORED_PARSER,
+        "--json",
+    ]
     assert cli(*words, "--scheduler", cluster.address) == cli(*words)
 
 

@@ -14,7 +14,17 @@ def files(isolated, write):
 
 def test_all_systems_report_in_json(cli):
     found = json.loads(
-        cli("run-verbs", "data", "--vectors", "vectors.txt", "--seeds", 2, "--json").out
+        cli(
+            "run-verbs",
+            "data",
+            "--vectors",
+            "vectors.txt",
+            "--encoder-of",
+            "none",
+            "--seeds",
+            2,
+            "--json",
+        ).out
     )
     results = {own["system"]: own for own in found["results"]}
     assert list(results) == ["fnn", "best", "svm", "clustering", "seb", "mfs"]
@@ -50,6 +60,8 @@ def test_predictions_for_a_test_set_score_as_reported(cli, write):
         "vectors.txt",
         "--systems",
         "best",
+        "--encoder-of",
+        "none",
         "--json",
     ]
     assert "--key" in cli.error("run-verbs", *options)

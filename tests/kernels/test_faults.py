@@ -23,6 +23,7 @@ from semframe.kernels import FNN, Corpus, Elman, Word2vec, bcubed, checks, ppmi,
 from semframe.parallel import aside, run_all
 from semframe.verbs import train_verbs
 from tests import small_concordance
+from tests.small_encoder import STORED_PARSER
 
 TABLE = np.random.default_rng(0).integers(0, 4, (40, 12)).astype(np.float32)
 WORDS = np.arange(40) * 7 % 40
@@ -133,9 +134,11 @@ def test_long_calls_give_the_same_result(monkeypatch):
 
 def test_models_can_be_pickled(frame_model, write):
     data = read_verb_data(write("answer", small_concordance.concordance()))
-    verbs = train_verbs(data, sources=Sources(vectors=small_concordance.vectors()))
+    verbs = train_verbs(
+        data, sources=Sources(vectors=small_concordance.vectors()), encoder_of=STORED_PARSER
+    )
     text = "The farmer bought a bike. Then she answered the door."
-    for model in (load_model(frame_model), verbs):
+    for model in (load_model(frame_model), load_model(STORED_PARSER), verbs):
         expected = model.parse(text)
         assert expected.frames
         assert pickle.loads(pickle.dumps(model)).parse(text) == expected

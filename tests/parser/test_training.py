@@ -12,6 +12,7 @@ import semframe
 from semframe import Element, Frame, InputError, Sentence
 from semframe.formats import jsonl
 from semframe.parser import ParserRecipe
+from tests.parser.test_parser import labels
 from tests.small_encoder import write_encoder
 from tests.small_framenet import PEOPLE, THINGS, raw_text
 
@@ -24,16 +25,6 @@ from semframe.parser.training import job, loop, spans  # noqa: E402
 from semframe.parser.training.scorer import TorchScorer  # noqa: E402
 
 QUICK = ParserRecipe(epochs=12, batch=3, width=32, layers=1, rate=1e-3, head_rate=4e-3)
-
-
-def labels(sentence):
-    def words(frame):
-        return [sentence.text[start:end] for start, end in frame.target]
-
-    return [
-        (frame.name, words(frame), [(own.name, own.text) for own in frame.elements])
-        for frame in sentence.frames
-    ]
 
 
 def annotated(text, name, lemma, target, **elements):

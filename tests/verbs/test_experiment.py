@@ -10,6 +10,7 @@ from semframe.verbs import cluster_verbs, features, run_verbs
 from semframe.verbs.contexts import Contexts
 from semframe.verbs.splits import choose_verbs
 from tests.small_concordance import concordance, vectors
+from tests.small_encoder import STORED_PARSER
 
 
 @pytest.fixture
@@ -18,7 +19,9 @@ def read(write):
 
 
 def run(data, test=None, **options):
-    return run_verbs(data, test, sources=Sources(vectors=vectors()), **options)
+    return run_verbs(
+        data, test, sources=Sources(vectors=vectors()), encoder_of=STORED_PARSER, **options
+    )
 
 
 def scores(experiment):

@@ -80,6 +80,10 @@ Columns = Annotated[
 ]
 Weighting = Annotated[str, option("How counts become vectors: ppmi, log or linear.", "NAME")]
 Limit = Annotated[int | None, option("Use only this many words, the most frequent.", "N")]
+Language = Annotated[str, option("The text's language, such as en or de.", "CODE")]
+EncoderOf = Annotated[
+    str, option("best: the parser whose encoder gives further input.", "small|base|PATH|none")
+]
 Encoder = Annotated[
     Path | None,
     option("The folder of the model's pretrained encoder.  [default: download it]", "FOLDER"),

@@ -61,7 +61,7 @@ def train_parser(
     layers: Annotated[int, option("How many layers find elements.", "N")] = 2,
     dropout: Annotated[float, option("The share of units left out of each step.", "X")] = 0.1,
     masking: Annotated[float, option("The share of subwords that is hidden.", "X")] = 0.08,
-    language: training.Language = "en",
+    language: options.Language = "en",
     seed: options.Seed = 0,
     encoding: options.Encoding = None,
     framenet: options.FrameNetPath = None,

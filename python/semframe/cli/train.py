@@ -7,7 +7,7 @@ import typer
 from semframe import files
 from semframe.cli import options, parser
 from semframe.cli.options import Split, option
-from semframe.cli.training import Data, Language, Output, check_output
+from semframe.cli.training import Data, Output, check_output
 from semframe.cli.verbs import read_with_keys
 from semframe.defaults import KEPT_WORDS
 from semframe.errors import InputError
@@ -42,7 +42,7 @@ def frames(
     vectors: options.VectorsPath = None,
     corpus: options.VectorCorpus = None,
     limit: Kept = KEPT_WORDS,
-    language: Language = "en",
+    language: options.Language = "en",
     tokenizer: options.TokenizerName = Split.words,
     keep_case: options.KeepCase = False,
     hidden: Annotated[int, option("Hidden units for each direction.", "N")] = 32,
@@ -128,10 +128,11 @@ def verbs(
     data: options.VerbData = None,
     key: options.Keys = None,
     system: Annotated[str, option("best, or fnn for the paper's network.", "NAME")] = "best",
+    encoder_of: options.EncoderOf = "small",
     vectors: options.VectorsPath = None,
     corpus: options.VectorCorpus = None,
     limit: Kept = KEPT_WORDS,
-    language: Language = "en",
+    language: options.Language = "en",
     seed: options.Seed = 0,
     input_format: options.VerbFormat = None,
     columns: options.Columns = None,
@@ -152,7 +153,7 @@ def verbs(
 
     if system not in ("best", "fnn"):
         raise InputError(f"the system is 'best' or 'fnn', not {system!r}")
-    check_output(output, [*(data or ()), *(key or ()), vectors, *(corpus or ())])
+    check_output(output, [*(data or ()), *(key or ()), Path(encoder_of), vectors, *(corpus or ())])
     sources = Sources(
         vectors=vectors,
         corpus=corpus or (),
@@ -167,6 +168,7 @@ def verbs(
         else VerbData.of_framenet(sources.release),
         sources=sources,
         settings=Settings() if system == "fnn" else None,
+        encoder_of=None if encoder_of == "none" else encoder_of,
         language=language,
         limit=limit,
         seed=seed,

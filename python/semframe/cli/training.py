@@ -12,7 +12,6 @@ Data = Annotated[
     list[Path] | None, Argument(help="JSON Lines, or a FrameNet release.  [default: FrameNet]")
 ]
 Output = Annotated[Path, option("Where to save the model.", "MODEL", "-o", "--output")]
-Language = Annotated[str, option("The text's language, for splitting it into sentences.", "CODE")]
 
 
 def check_output(output: Path, inputs: list[Path | None]) -> None:

@@ -60,6 +60,9 @@ class Origin:
 
         revision = self.revision
         try:
+            if not (offline or hub.try_to_load_from_cache(self.name, FILES[-1], revision=revision)):
+                # Fails at once with no network, where a download would go on trying.
+                hub.get_hf_file_metadata(hub.hf_hub_url(self.name, FILES[0], revision=revision))
             for name in FILES:
                 found = hub.hf_hub_download(
                     self.name, name, revision=revision, local_files_only=offline

@@ -13,6 +13,7 @@ class Encoder:
         weights = compiled.weights
         self.subwords = Subwords(compiled.tokenizer)
         self._pieces = weights["encoder.pieces"]
+        self.width = self._pieces.shape[1]
         self._positions = weights["encoder.positions"] + weights["encoder.segment"]
         self._stack = Stack(weights, "encoder.stack", **compiled.shape)
 

@@ -19,6 +19,8 @@ from semframe.kernels import transformer
 
 # What an exported folder holds.
 MODEL_FILE, ENCODER_FOLDER = "parser.model", "encoder"
+# The format of a parser's file, whose encoder the verb classifier reads too.
+PARSER_VERSION = 1
 
 _KIND, _VERSION = "compiled", 1
 

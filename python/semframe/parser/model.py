@@ -10,7 +10,7 @@ from semframe import files
 from semframe.annotation import Sentence
 from semframe.encoder import pretrained
 from semframe.encoder.pretrained import Origin, Pretrained
-from semframe.encoder.tuned import ENCODER_FOLDER, MODEL_FILE, compiled
+from semframe.encoder.tuned import ENCODER_FOLDER, MODEL_FILE, PARSER_VERSION, compiled
 from semframe.errors import InputError
 from semframe.files import StrPath
 from semframe.formats import model_file
@@ -31,7 +31,7 @@ class Parser(Model):
         finds_targets: False if it had no fully annotated sentences to learn that from.
     """
 
-    KIND, VERSION = "parser", 1
+    KIND, VERSION = "parser", PARSER_VERSION
 
     lexicon: Lexicon
     origin: Origin

@@ -7,26 +7,58 @@ import numpy as np
 
 from semframe.kernels import FNN
 from semframe.kernels.checks import Floats
+from semframe.vectors.word_vectors import unit_rows
 from semframe.verbs import features
 from semframe.verbs.contexts import Contexts
+from semframe.verbs.encoding import VerbEncoder
 from semframe.verbs.settings import Settings
+
+# Beside the other inputs, which together have a length of 2.4. Saved models depend on it.
+_ENCODED_LENGTH = 3
 
 
 @dataclass(frozen=True)
 class Classifier:
+    """`centre` is the mean of the encoder's vectors in training, or empty."""
+
     patterns: list[str]
     network: FNN
+    centre: Floats
+
+    def probabilities(self, x: Floats) -> Floats:
+        return self.network.probabilities(_centred(x, self.centre))
 
     def predict(self, x: Floats) -> list[str]:
-        return [self.patterns[number] for number in self.network.predict(x)]
+        return [self.patterns[number] for number in self.network.predict(_centred(x, self.centre))]
 
 
-def inputs(contexts: Contexts, windows: tuple[int, int] | None) -> Floats:
+def _centred(x: Floats, centre: Floats) -> Floats:
+    if not len(centre):
+        return x
+    rest, encoded = np.split(x, [-len(centre)], axis=1)
+    return np.hstack([rest, _ENCODED_LENGTH * unit_rows(encoded - centre)])
+
+
+def inputs(
+    contexts: Contexts, windows: tuple[int, int] | None, encoder: VerbEncoder | None
+) -> Floats:
     """For the paper's network with its left and right `windows`, and without them for `best`."""
-    return features.windows(contexts, *windows) if windows else features.rich(contexts)
+    if windows:
+        return features.windows(contexts, *windows)
+    return np.hstack([features.rich(contexts), *([encoder(contexts)] if encoder else [])])
 
 
-def train(x: Floats, patterns: Sequence[str], settings: Settings | None, seed: int) -> Classifier:
+def train(
+    x: Floats,
+    patterns: Sequence[str],
+    settings: Settings | None,
+    seed: int,
+    encoder: VerbEncoder | None,
+) -> Classifier:
+    """`x` is from `inputs`. Without `settings`, it trains `best`."""
+    encoded = encoder.engine.width if encoder and settings is None else 0
+    centre = x[:, x.shape[1] - encoded :].mean(axis=0)
+    x = _centred(x, centre)
     names, y = np.unique(patterns, return_inverse=True)
     if settings is None:
         # Trained to convergence. The penalty is a prior, so it counts for less with more lines.
@@ -45,4 +77,4 @@ def train(x: Floats, patterns: Sequence[str], settings: Settings | None, seed: i
             rate=settings.rate,
             l2=settings.l2,
         )
-    return Classifier(names.tolist(), network)
+    return Classifier(names.tolist(), network, centre)

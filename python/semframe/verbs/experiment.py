@@ -5,13 +5,14 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from operator import attrgetter
 
 import numpy as np
 
 from semframe import cluster, progress
 from semframe.errors import InputError, unknown
+from semframe.files import StrPath
 from semframe.formats.verbs import VerbData
 from semframe.kernels import checks
 from semframe.kernels.checks import Floats
@@ -20,6 +21,7 @@ from semframe.vectors.sources import Sources
 from semframe.vectors.word_vectors import Vectors
 from semframe.verbs import arguments, systems
 from semframe.verbs.contexts import Contexts, tokens_of
+from semframe.verbs.encoding import VerbEncoder, encoder_for
 from semframe.verbs.results import Experiment, Result, Run, Sizes, Variant
 from semframe.verbs.settings import Settings
 from semframe.verbs.splits import Verb, choose_verbs
@@ -41,6 +43,8 @@ def run_verbs(
     studies: Sequence[str] = (),
     filter: str | None = None,
     settings: Settings | None = None,
+    encoder_of: StrPath | None = "small",
+    language: str = "en",
     seeds: int = 3,
     seed: int = 0,
     scheduler: str | None = None,
@@ -52,6 +56,7 @@ def run_verbs(
         test: Without it, each pattern's lines are split 70 to 30, anew for each seed.
         studies: "curve" (Figure 2), "lambda" (section 4.2), "arguments" (Table 3) or "all".
         filter: "pdev1", "pdev2" or "none". By default the first for FrameNet and CoNLL-U.
+        encoder_of: The parser whose encoder gives `best` further input, if it is for `language`.
         scheduler: The address of a Dask scheduler, over whose workers the verbs are spread.
     """
     sources, settings = sources or Sources(), settings or Settings()
@@ -79,12 +84,13 @@ def run_verbs(
         dict.fromkeys([*main, *(variant for plan in plans.values() for variant in plan)])
     )
     vectors, used = None, list[str]()
+    everything = [instance for verb in verbs for instance in verb.instances]
+    has_best = any(variant.system == "best" for variant in variants)
+    encoder = encoder_for(everything, encoder_of if has_best else None, language, sources.offline)
     with cluster.runner(scheduler, sources.threads) as run_all:
         if any(variant.system not in WITHOUT_VECTORS for variant in variants):
-            vectors, used = sources.dense(
-                tokens_of(instance) for verb in verbs for instance in verb.instances
-            )
-        runs = run_all(partial(_run_verb, variants, vectors, numbers), verbs, "Verbs")
+            vectors, used = sources.dense(map(tokens_of, everything))
+        runs = run_all(partial(_run_verb, variants, vectors, encoder, numbers), verbs, "Verbs")
 
     def results(chosen: list[Variant]) -> list[Result]:
         return [
@@ -157,7 +163,11 @@ def _with_arguments(verbs: list[Verb], plan: list[Variant]) -> tuple[list[Verb],
 
 
 def _run_verb(
-    variants: list[Variant], vectors: Vectors | None, seeds: range, verb: Verb
+    variants: list[Variant],
+    vectors: Vectors | None,
+    encoder: VerbEncoder | None,
+    seeds: range,
+    verb: Verb,
 ) -> dict[Variant, list[Run]]:
     answers = [instance.answers for instance in verb.instances]
     splits = {seed: verb.split(seed) for seed in seeds}
@@ -166,13 +176,20 @@ def _run_verb(
     def contexts(vectors: Vectors, words: str) -> Contexts:
         return Contexts.of(verb.instances, vectors, _ONLY[words])
 
-    def run(variant: Variant, x: Floats, seed: int) -> Run:
+    @lru_cache(1)
+    def inputs(system: str, words: str, settings: Settings) -> Floats:
+        if not vectors or system in WITHOUT_VECTORS:
+            return np.empty((len(answers), 0), np.float32)
+        return systems.inputs(system, contexts(vectors, words), settings, encoder)
+
+    def run(variant: Variant, seed: int) -> Run:
         progress.check()
+        x = inputs(variant.system, variant.words, variant.settings)
         training, test = splits[seed]
         training = training[: math.ceil(variant.share * len(training))]
         patterns, gold = [answers[row][0] for row in training], [answers[row] for row in test]
         found = systems.predict(
-            variant.system, x[training], patterns, x[test], variant.settings, seed
+            variant.system, x[training], patterns, x[test], variant.settings, seed, encoder
         )
         return Run(
             micro_f(gold=gold, predicted=found.patterns).f,
@@ -182,10 +199,4 @@ def _run_verb(
             list(found.clusters) if seed == seeds[0] else None,
         )
 
-    runs = {}
-    for variant in variants:
-        x = np.empty((len(answers), 0), np.float32)
-        if vectors and variant.system not in WITHOUT_VECTORS:
-            x = systems.inputs(variant.system, contexts(vectors, variant.words), variant.settings)
-        runs[variant] = [run(variant, x, seed) for seed in seeds]
-    return runs
+    return {variant: [run(variant, seed) for seed in seeds] for variant in variants}

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -11,6 +11,8 @@ import numpy as np
 from semframe.annotation import Frame, Sentence
 from semframe.defaults import KEPT_WORDS
 from semframe.errors import InputError
+from semframe.files import StrPath
+from semframe.formats.model_file import Arrays
 from semframe.formats.verbs import Instance, VerbData, english, verb_name
 from semframe.kernels import FNN, checks
 from semframe.labelling.networks import NetworksModel, Stored
@@ -20,6 +22,7 @@ from semframe.vectors.sources import Sources
 from semframe.verbs import classifier, splits
 from semframe.verbs.classifier import Classifier
 from semframe.verbs.contexts import TOKENIZER, Contexts, tokens_of
+from semframe.verbs.encoding import VerbEncoder, encoder_for
 from semframe.verbs.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -38,9 +41,10 @@ class Entry:
 class VerbModel(NetworksModel):
     """A classifier for each verb. A label's score is its probability."""
 
-    KIND, VERSION = "verbs", 1
+    KIND, VERSION = "verbs", 2
 
     verbs: dict[str, Entry]
+    verb_encoder: VerbEncoder | None = None
 
     def __repr__(self) -> str:
         return f"<VerbModel of {len(self.verbs):,} verb(s)>"
@@ -65,11 +69,13 @@ class VerbModel(NetworksModel):
         for index, (_, frame, _) in enumerate(found):
             by_verb.setdefault(verb_name(frame.lemma or ""), []).append(index)
         labelled = [frame for _, frame, _ in found]
+        if self.verb_encoder:
+            self.verb_encoder.folder, self.verb_encoder.offline = self.encoder, self.offline
         for verb in by_verb.keys() & self.verbs.keys():
             entry, indices = self.verbs[verb], by_verb[verb]
             contexts = Contexts.of([found[index][2] for index in indices], self.vectors)
-            probabilities = entry.classifier.network.probabilities(
-                classifier.inputs(contexts, entry.windows)
+            probabilities = entry.classifier.probabilities(
+                classifier.inputs(contexts, entry.windows, self.verb_encoder)
             )
             for index, own in zip(indices, probabilities, strict=True):
                 pattern = entry.classifier.patterns[own.argmax()]
@@ -127,9 +133,28 @@ class VerbModel(NetworksModel):
         for verb, entry in self.verbs.items():
             network = entry.classifier.network
             shape = {"inputs": network.inputs, "hidden": network.hidden, "mix": network.mix}
-            own = {"verb": verb, "patterns": entry.classifier.patterns, "forms": entry.forms}
-            parts.append(({**own, "windows": entry.windows, "network": shape}, network.weights))
+            own: dict[str, Any] = {
+                "verb": verb,
+                "patterns": entry.classifier.patterns,
+                "forms": entry.forms,
+            }
+            own |= {"windows": entry.windows, "centre": entry.classifier.centre.tolist()}
+            parts.append(({**own, "network": shape}, network.weights))
         return parts
+
+    def _file_contents(self) -> tuple[dict[str, Any], Arrays]:
+        settings, arrays = super()._file_contents()
+        # A copy of the parser's weights, since a later release may bring another parser.
+        if encoder := self.verb_encoder:
+            return settings | {"encoder": asdict(encoder.origin)}, arrays | encoder.weights
+        return settings, arrays
+
+    @classmethod
+    def from_file_contents(cls, settings: dict[str, Any], arrays: Arrays) -> Self:
+        model = super().from_file_contents(settings, arrays)
+        if "encoder" in settings:
+            model.verb_encoder = VerbEncoder.of(settings, arrays)
+        return model
 
     @classmethod
     def _from_parts(cls, parts: Stored, **shared: Any) -> Self:
@@ -138,7 +163,11 @@ class VerbModel(NetworksModel):
             network = FNN(classes=len(own["patterns"]), **own["network"])
             network.weights = checks.floats("weights", weights, network.weights.shape)
             windows = own["windows"] and tuple(own["windows"])
-            verbs[own["verb"]] = Entry(Classifier(own["patterns"], network), own["forms"], windows)
+            # Version 1 had no encoders.
+            trained = Classifier(
+                own["patterns"], network, np.array(own.get("centre", ()), np.float32)
+            )
+            verbs[own["verb"]] = Entry(trained, own["forms"], windows)
         return cls(verbs, **shared)
 
 
@@ -147,6 +176,7 @@ def train_verbs(
     *,
     sources: Sources | None = None,
     settings: Settings | None = None,
+    encoder_of: StrPath | None = "small",
     language: str = "en",
     limit: int = KEPT_WORDS,
     seed: int = 0,
@@ -155,6 +185,7 @@ def train_verbs(
 
     Args:
         settings: Those of the paper's network. Without them, the classifiers are `best`.
+        encoder_of: The parser whose encoder gives `best` further input, if it is for `language`.
         language: For splitting running text into sentences. English verbs are found in all
             their forms, and others in those that the training lines have.
         limit: The model keeps this many of the first vectors, and those of the training words.
@@ -169,6 +200,7 @@ def train_verbs(
         raise InputError("the data has no tagged lines; if the answers are in a key, pass --key")
     logger.info(splits.left_out_text(left_out))
     everything = [instance for own in lines.values() for instance in own]
+    encoder = encoder_for(everything, None if settings else encoder_of, language, sources.offline)
     words = list(dict.fromkeys(word for instance in everything for word in tokens_of(instance)))
     vectors = sources.dense(map(tokens_of, everything))[0].trimmed(
         checks.whole("limit", limit), words
@@ -176,16 +208,19 @@ def train_verbs(
     windows = (settings.left, settings.right) if settings else None
 
     def train(instances: list[Instance]) -> Entry:
-        x = classifier.inputs(Contexts.of(instances, vectors), windows)
+        x = classifier.inputs(Contexts.of(instances, vectors), windows, encoder)
         forms = (TOKENIZER.words(instance.parts[1]) for instance in instances)
         trained = classifier.train(
-            x, [instance.answers[0] for instance in instances], settings, seed
+            x, [instance.answers[0] for instance in instances], settings, seed, encoder
         )
         return Entry(trained, sorted({own[0] for own in forms if len(own) == 1}), windows)
 
     entries = run_all(train, list(lines.values()), "Training", sources.threads)
     return VerbModel(
         dict(zip(lines, entries, strict=True)),
+        encoder,
+        encoder=encoder.folder if encoder else None,
+        offline=sources.offline,
         vectors=vectors,
         tokenizer=TOKENIZER,
         language=language,

@@ -9,6 +9,7 @@ import numpy as np
 from semframe.kernels.checks import Floats
 from semframe.verbs import classifier, clustering, features
 from semframe.verbs.contexts import Contexts
+from semframe.verbs.encoding import VerbEncoder
 from semframe.verbs.settings import Settings
 
 SYSTEMS = ("fnn", "best", "svm", "clustering", "seb", "mfs")
@@ -24,21 +25,31 @@ class Prediction:
     epochs: int | None = None
 
 
-def inputs(system: str, contexts: Contexts, settings: Settings) -> Floats:
+def inputs(
+    system: str, contexts: Contexts, settings: Settings, encoder: VerbEncoder | None
+) -> Floats:
     if system == "clustering":
         return features.for_clustering(contexts)
     return classifier.inputs(
-        contexts, None if system == "best" else (settings.left, settings.right)
+        contexts, None if system == "best" else (settings.left, settings.right), encoder
     )
 
 
 def predict(
-    system: str, x: Floats, patterns: list[str], test: Floats, settings: Settings, seed: int
+    system: str,
+    x: Floats,
+    patterns: list[str],
+    test: Floats,
+    settings: Settings,
+    seed: int,
+    encoder: VerbEncoder | None,
 ) -> Prediction:
     if not patterns:
         return Prediction([None] * len(test), [None] * len(test))
     if system in ("fnn", "best"):
-        trained = classifier.train(x, patterns, settings if system == "fnn" else None, seed)
+        trained = classifier.train(
+            x, patterns, settings if system == "fnn" else None, seed, encoder
+        )
         found = trained.predict(test)
         return Prediction(found, found, trained.network.epochs)
     if system == "clustering":
