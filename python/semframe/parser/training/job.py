@@ -94,7 +94,7 @@ def train_parser(
         }
         network = Network(encoder, lexicon, shape, parents, recipe.dropout)
     network.to(device)
-    teaching = network_of(teacher).to(device) if teacher else None
+    teaching = network_of(teacher).requires_grad_(False).to(device) if teacher else None
     texts = (
         _lesson_texts([*unlabelled, *(own.text for own in annotated)], language) if teacher else []
     )

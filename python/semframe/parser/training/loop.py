@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -52,11 +53,7 @@ def fit(
     if checkpoint and checkpoint.exists():
         run.resume(checkpoint)
         logger.info(f"Resuming at step {run.step:,} from {checkpoint}")
-    has_bfloat16 = (
-        torch.cuda.is_bf16_supported(including_emulation=False)
-        if device.type == "cuda"
-        else torch.cpu._is_avx512_bf16_supported()
-    )
+    precision = _lower_precision(device, [network, *filter(None, [teacher])])
     first, began, saved = run.step, time.monotonic(), time.monotonic()
     with progress.task("Training", total - first) as report:
         for batch in _loaded(batches, first, device):
@@ -67,7 +64,7 @@ def fit(
                 group["lr"] = share * group["highest"]
             if batch is not None:
                 torch.manual_seed(recipe.seed * total + run.step)
-                with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16):
+                with precision():
                     loss = losses(on_device(batch, device))
                 optimizer.zero_grad()
                 loss.backward()  # type: ignore[no-untyped-call]
@@ -78,12 +75,10 @@ def fit(
             run.step += 1
             report(run.step - first)
             if run.step * _EVALUATIONS // total > (run.step - 1) * _EVALUATIONS // total:
-                found = evaluate()
+                with precision():
+                    found, statistics = evaluate(), _input_statistics(network, batches)
                 if (mean := sum(found.values()) / max(1, len(found))) >= run.best_score:
-                    run.best_score = mean
-                    run.best = trained.packed(
-                        network.trained() | _input_statistics(network, batches)
-                    )
+                    run.best_score, run.best = mean, trained.packed(network.trained() | statistics)
                 left = (time.monotonic() - began) * (total - run.step) / (run.step - first)
                 shown = "".join(f", {name} {100 * score:.1f}" for name, score in found.items())
                 logger.info(
@@ -95,6 +90,18 @@ def fit(
     if not all(np.isfinite(array).all() for array in run.best.values()):
         raise InputError("training diverged; lower the rate")
     return run.best
+
+
+def _lower_precision(device: torch.device, networks: list[Network]) -> Callable[[], Any]:
+    """A context for computing in bfloat16, where the hardware has it."""
+    if device.type == "cuda":
+        is_able = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        is_able = torch.cpu._is_avx512_bf16_supported()
+    for module in (own for network in networks for own in network.modules()):
+        if is_able and isinstance(module, Linear) and not module.weight.requires_grad:
+            module.weight.data = module.weight.bfloat16()  # Once, and not at each step.
+    return partial(torch.autocast, device.type, torch.bfloat16, enabled=is_able)
 
 
 def _optimizer(network: Network, recipe: ParserRecipe) -> torch.optim.Optimizer:
