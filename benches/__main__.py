@@ -9,7 +9,17 @@ from benches.harness import Bench
 from semframe.kernels import simd_levels
 from semframe.parallel import thread_count
 
-GROUPS = ["counting", "elman", "word2vec", "vector_files", "table3", "verbs", "parsing", "parser"]
+GROUPS = [
+    "counting",
+    "elman",
+    "word2vec",
+    "vector_files",
+    "table3",
+    "verbs",
+    "parsing",
+    "parser",
+    "parser_scores",
+]
 
 parser = argparse.ArgumentParser(
     "python -m benches", description="Time semframe beside its peers, and print Markdown tables."

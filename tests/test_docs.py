@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -50,3 +51,17 @@ def test_the_python_page(real_framenet, monkeypatch, write):
     names = {}
     exec("".join(blocks("python.md", "python")), names)
     assert [frame.name for frame in names["sentence"].frames] == ["Commerce_buy"]
+
+
+@pytest.mark.slow
+def test_the_spacy_example():
+    pytest.importorskip("spacy")
+    names = {}
+    exec("".join(blocks("parser.md", "python")), names)
+    assert "Commerce_buy.Buyer" in [span.label_ for span in names["doc"].spans["elements"]]
+
+
+@pytest.mark.slow
+def test_the_readme_shows_what_parse_prints(cli):
+    command, printed = blocks("../README.md", "console")[0].split("\n", 1)
+    assert cli(*shlex.split(command)[2:]).out.strip() == printed.strip()
