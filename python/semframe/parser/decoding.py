@@ -1,12 +1,14 @@
 """From a network's scores to frames."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import chain, compress, pairwise
 from operator import attrgetter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from semframe.annotation import Element, Frame, Sentence, Span
 from semframe.encoder.subwords import Indices
@@ -18,11 +20,13 @@ from semframe.parser.lexicon import REACH, Lexicon, Matches
 from semframe.parser.words import ParserTokenizer
 
 # Chosen on FrameNet's dev set. For true probabilities, F is highest at a threshold of F / 2.
-LEAST_TARGET, LEAST_ELEMENT, LEAST_REPEAT = 0.4, 0.4, 0.5
+LEAST_TARGET, LEAST_UNLISTED, LEAST_ELEMENT, LEAST_REPEAT = 0.3, 0.4, 0.35, 0.5
+_FIT = 0.1
 # How much a listed phrase is preferred to its first word, if that is not listed.
 _UNLISTED = -2.0
 # A thread takes about this many words at a time.
 _WORDS_AT_ONCE = 400
+_MARKS, _QUOTES = {*",.;:"}, {'"', "``", "''"}
 
 
 @dataclass(slots=True)
@@ -52,7 +56,7 @@ class Decoder:
         units, frames = len(self.lexicon.lemmas), len(self.lexicon.names)
         self._any_frame = range(units, units + frames)
         self._frames = np.array([*self.lexicon.unit_frames, *range(frames)], np.int64)
-        self._parts = np.array(self.lexicon.unit_parts + [0] * frames, np.int64)
+        self._parts = scores.PARTS.start + np.array(self.lexicon.unit_parts + [0] * frames)
         self._priors = np.pad(self.scorer.priors, (0, frames))
 
     def label(
@@ -111,13 +115,17 @@ class Decoder:
         matches = self.lexicon.match(words, starts - offset)
         pieces = self.scorer.subwords.cut(words, starts - offset)
         outputs, context = self.scorer.read(pieces, matches.hints, starts - offset)
+        is_open = targets is None and self.finds_targets
         if targets is None:
             targets = self._find_targets(outputs, matches, offset)
+        if targets and targets[0].frame is None:
+            as_targets = [target.probability for target in targets]
+            fits = self._choose_frames(outputs[[own.words[0] - offset for own in targets]], targets)
+            if is_open:
+                targets = list(compress(targets, map(_is_kept, targets, as_targets, fits.tolist())))
         if not targets:
             return []
         firsts = np.array([target.words[0] for target in targets], np.int64) - offset
-        if targets[0].frame is None:
-            self._choose_frames(outputs[firsts], targets)
         frames = np.array([target.frame for target in targets], np.int64)
         asked = scores.Targets(firsts, joins_of([target.words for target in targets]), frames)
         spans = self.scorer.spans(context, asked, LEAST_ELEMENT)
@@ -145,23 +153,28 @@ class Decoder:
                 targets.append(_Target(words, forms.get(form, ()), float(probabilities[word])))
         return targets
 
-    def _choose_frames(self, outputs: Floats, targets: list[_Target]) -> None:
-        for target, own in zip(targets, outputs, strict=True):
-            units = target.units or self._any_frame
-            unit = units[0]
-            if len(units) > 1:
-                rows = np.array(units)
-                frames = self._frames[rows]
-                # Not a matrix product, whose rounding may depend on where the rows lie in memory.
-                logits = (self.scorer.meanings[frames] * own[scores.MEANING]).sum(axis=1)
-                logits += own[scores.PARTS][self._parts[rows]] + self._priors[rows]
-                odds = np.exp(logits - logits.max(), dtype=float)
-                of_frame = np.bincount(frames, odds)[frames]
-                best = np.lexsort((odds, of_frame))[-1]
-                unit = units[best]
-                target.probability *= float(of_frame[best] / odds.sum())
-            target.frame = int(self._frames[unit])
+    def _choose_frames(self, outputs: Floats, targets: list[_Target]) -> NDArray[np.float64]:
+        """Returns each target's probability of having any of its candidates, by context alone."""
+        logits = self.scorer.frame_logits(outputs[:, scores.MEANING])
+        candidates = [target.units or self._any_frame for target in targets]
+        counts = np.array(list(map(len, candidates)))
+        owners, firsts = np.repeat(np.arange(len(targets)), counts), np.cumsum(counts) - counts
+        units = np.fromiter(chain.from_iterable(candidates), np.int64)
+        frames = self._frames[units]
+        own = logits[owners, frames] + outputs[owners, self._parts[units]] + self._priors[units]
+        odds = np.exp(own - np.maximum.reduceat(own, firsts)[owners], dtype=float)
+        # Several units of a target may have one frame.
+        _, distinct, same = np.unique(owners * logits.shape[1] + frames, True, True)
+        of_frame = np.bincount(same, odds)[same] / np.bincount(owners, odds)[owners]
+        best = np.lexsort((odds, of_frame, owners))[firsts + counts - 1]
+        for target, unit, share in zip(
+            targets, units[best].tolist(), of_frame[best].tolist(), strict=True
+        ):
+            target.frame, target.probability = int(self._frames[unit]), target.probability * share
             target.lemma = self.lexicon.lemmas[unit] if target.units else None
+        unaided = np.exp(logits - logits.max(axis=1, keepdims=True))
+        fitting = np.bincount(owners[distinct], unaided[owners, frames][distinct])
+        return np.divide(fitting, unaided.sum(axis=1), dtype=np.float64)
 
     def _choose_elements(
         self, tokens: Tokens, spans: list[scores.Span], targets: list[_Target]
@@ -181,7 +194,8 @@ class Decoder:
             names = self.lexicon.frames[self.lexicon.names[target.frame or 0]]
             start = int(tokens.starts[tokens.sentences[target.words[0]]])
             for _, element, first, last, probability in sorted(chosen, key=attrgetter("first")):
-                place, text = tokens.span_and_text(start + first, start + last + 1)
+                end = _without_last_marks(tokens, start + first, start + last + 1)
+                place, text = tokens.span_and_text(start + first, end)
                 target.elements.append(Element(names[element], place, text, _shown(probability)))
 
     def _frame(self, tokens: Tokens, target: _Target) -> Frame:
@@ -195,6 +209,25 @@ class Decoder:
             tuple(target.elements),
             _shown(target.probability),
         )
+
+
+def _is_kept(target: _Target, as_target: float, fit: float) -> bool:
+    """The lexicon lacks many senses, so a word whose context fits none of its frames loses."""
+    if not target.units:
+        return target.probability > LEAST_UNLISTED
+    doubt = math.pow(fit, _FIT)
+    target.probability *= doubt
+    return as_target * doubt > LEAST_TARGET
+
+
+def _without_last_marks(tokens: Tokens, first: int, end: int) -> int:
+    """An element's end, before any stop, comma or lone quote that belongs to its sentence."""
+    words = tokens.spelled(first, end)
+    while len(words) > 1 and (
+        words[-1] in _MARKS or (words[-1] in _QUOTES and _QUOTES.isdisjoint(words[:-1]))
+    ):
+        words.pop()
+    return first + len(words)
 
 
 def joins_of(targets: list[list[int]]) -> np.ndarray[tuple[int, int], np.dtype[np.bool_]]:

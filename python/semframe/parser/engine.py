@@ -9,7 +9,7 @@ from semframe.encoder.running import Encoder, positions_within
 from semframe.encoder.subwords import Indices, Pieces
 from semframe.encoder.tuned import Compiled
 from semframe.kernels.checks import Floats
-from semframe.kernels.transformer import Linear, Stack, likely_spans
+from semframe.kernels.transformer import Linear, Stack, likely_spans, quantise
 from semframe.parser import scores
 from semframe.parser.lexicon import Lexicon
 from semframe.parser.scores import FARTHEST, JOINED, Span, Targets
@@ -20,7 +20,12 @@ class Engine:
         weights = compiled.weights
         self._encoder, self._role_starts = Encoder(compiled), lexicon.role_starts
         self.subwords = self._encoder.subwords
-        self.meanings, self.priors = weights["meanings"], weights["priors"]
+        self.priors, meanings = weights["priors"], weights["meanings"]
+        # The kernel takes widths in sixteens.
+        padded = np.pad(meanings, [(0, -size % 16) for size in meanings.shape])
+        own = {"meanings.weight": padded, "meanings.bias": np.zeros(len(padded), np.float32)}
+        quantise(own, "meanings")
+        self._meanings = Linear(own, "meanings")
         self._hints, self._places, self._frames, self._roles = (
             weights[name] for name in ("hints", "places", "frames", "roles")
         )
@@ -33,6 +38,10 @@ class Engine:
         states = self._encoder(pieces)
         hidden = np.maximum(self._hidden(states) + self._hints[hints], 0)
         return self._outputs(hidden), (self._context(states), starts)
+
+    def frame_logits(self, meanings: Floats) -> Floats:
+        padded = np.pad(meanings, ((0, 0), (0, -meanings.shape[1] % 16)))
+        return self._meanings(padded)[:, : len(self._frames)]
 
     def spans(self, context: Any, targets: Targets, least: float) -> list[Span]:
         states, starts = context

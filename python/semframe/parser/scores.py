@@ -49,15 +49,13 @@ class Span(NamedTuple):
 
 
 class Scorer(Protocol):
-    """
-    Attributes:
-        meanings: For each frame, the vector that a target's `MEANING` is multiplied with.
-        priors: What is added for each lexical unit.
-    """
+    """`priors` are added to the logits of the lexical units."""
 
     subwords: Subwords
-    meanings: Floats
     priors: Floats
+
+    def frame_logits(self, meanings: Floats) -> Floats:
+        """For each word's `MEANING`, a logit for each frame."""
 
     def read(self, pieces: Pieces, hints: Indices, starts: Indices) -> tuple[Floats, Any]:
         """Each word's outputs, and the context that `spans` needs."""

@@ -24,6 +24,10 @@ class TorchScorer:
         outputs, context = self._network.read(padded)
         return outputs.cpu().numpy(), (context, padded)
 
+    def frame_logits(self, meanings: Floats) -> Floats:
+        logits: Floats = meanings @ self.meanings.T
+        return logits
+
     @torch.no_grad()
     def spans(self, context: Any, targets: Targets, least: float) -> list[Span]:
         states, padded = context
