@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
+import scipy.linalg
 import scipy.sparse
+from threadpoolctl import threadpool_info
 
 from semframe import InputError
 from semframe.kernels import svd_rows
@@ -26,3 +28,17 @@ def test_directions_past_the_rank_are_zero():
 def test_more_dimensions_than_columns_are_refused():
     with pytest.raises(InputError, match="dim must be a whole number from 1 to 4"):
         svd_rows(np.ones((5, 4)), 5)
+
+
+def test_blas_keeps_to_one_thread_and_gets_its_others_back(monkeypatch):
+    def blas_threads():
+        return {own["num_threads"] for own in threadpool_info() if own["user_api"] == "blas"}
+
+    def watched(*arguments, **options):
+        during.update(blas_threads())
+        return qr(*arguments, **options)
+
+    qr, before, during = scipy.linalg.qr, blas_threads(), set()
+    monkeypatch.setattr(scipy.linalg, "qr", watched)
+    svd_rows(np.eye(4), 2)
+    assert (during, blas_threads()) == ({1} if before else set(), before)

@@ -22,6 +22,10 @@ def svd_rows(matrix: Matrix, dim: int, *, power: float = 0.5, threads: int | Non
 
     `power=1` best keeps the rows' inner products. 0.5 gives better word similarities.
     """
+    # NumPy's QR holds the GIL, for seconds if the matrix is tall.
+    from scipy.linalg import qr
+    from threadpoolctl import threadpool_limits
+
     rows = sparse.as_csr("matrix", matrix)
     checks.whole("dim", dim, most=min(rows.shape))
     checks.real("power", power, most=1)
@@ -34,12 +38,17 @@ def svd_rows(matrix: Matrix, dim: int, *, power: float = 0.5, threads: int | Non
         product = _native.sparse_product(borrowed, dense, is_gram, thread_count(threads))
         return product.reshape(-1, dense.shape[1])
 
+    def orthonormal(columns: Floats) -> Floats:
+        wide = columns.astype(np.float64, order="F")
+        return qr(wide, overwrite_a=True, mode="economic", check_finite=False)[0].astype(np.float32)
+
     shape = rows.shape[1], min(rows.shape[1], dim + _SPARE)
     image = np.random.default_rng(0).standard_normal(shape, np.float32)
     is_long = image.size * shape[1] > 100 * checks.MANY
-    with progress.task("Reducing", _ROUNDS + 1) as report:
+    # BLAS's threads spin while they wait for each other, which on a busy machine takes minutes.
+    with threadpool_limits(1, "blas"), progress.task("Reducing", _ROUNDS + 1) as report:
         for done in range(_ROUNDS):
-            basis = aside(partial(_orthonormal, image), is_long=is_long)
+            basis = aside(partial(orthonormal, image), is_long=is_long)
             image = multiply(basis, is_gram=True)
             report(done + 1)
         squares, turn = aside(
@@ -50,11 +59,3 @@ def svd_rows(matrix: Matrix, dim: int, *, power: float = 0.5, threads: int | Non
         is_real = squares > 1e-7 * squares[0]
         scales = np.where(is_real, squares, 1) ** ((power - 1) / 2) * is_real
         return multiply(basis @ turn * scales, is_gram=False)
-
-
-def _orthonormal(columns: Floats) -> Floats:
-    # NumPy's QR holds the GIL, for seconds if the matrix is tall.
-    from scipy.linalg import qr
-
-    wide = columns.astype(np.float64, order="F")
-    return qr(wide, overwrite_a=True, mode="economic", check_finite=False)[0].astype(np.float32)
