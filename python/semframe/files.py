@@ -57,7 +57,7 @@ def total_size(files: Iterable[Path]) -> int | None:
     return None if None in sizes else sum(filter(None, sizes))
 
 
-def fingerprint(files: Iterable[Path]) -> str | None:
+def fingerprint(files: Iterable[Path | os.DirEntry[str]]) -> str | None:
     """Changes when a file is added, removed, replaced or written to. A pipe has none."""
     stamps, changes = [], []
     for file in files:

@@ -48,6 +48,16 @@ def test_labels_are_read_or_counted_as_skipped():
     }
 
 
+def test_unread_layers_change_neither_labels_nor_a_fault_s_line():
+    target, syntax = layer("Target", label("Target", 0, 1)), layer("GF", "\n", label("Ext", 0, 1))
+    others = syntax, '<layer rank="1" name="Verb"/>', '<layer name="PT"></layer>'
+    for other in others:
+        (found,) = read(sentence("Go", annotation(other, target, other, frame="Motion"))).sentences
+        assert found.frames == (Frame("Motion", ((0, 2),), "buy.v", ()),)
+    with pytest.raises(InputError, match="line 2"):
+        read(sentence("Go", annotation(syntax, "<")))
+
+
 def test_exemplars_are_partial(release):
     framenet = load_framenet(release)
     first = framenet.exemplars.sentences[0]

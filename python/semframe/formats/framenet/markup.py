@@ -14,6 +14,11 @@ from semframe.errors import InputError
 Node = etree._Element
 
 _NAMESPACE = "{http://framenet.icsi.berkeley.edu}"
+# Valence tables and the layers of syntax are most of a file. Other spellings of them are parsed.
+_UNREAD = re.compile(
+    rb'<(?:layer rank="\d" name="(?!FE"|Target")\w+"(?:/>|>(?:[^<]*+<label )*+[^<]*+</layer>)'
+    rb"|valences>(?:[^<]*+<(?!/?valences>))*+[^<]*+</valences>)"
+)
 
 
 class Definition(NamedTuple):
@@ -75,7 +80,11 @@ def sentences(content: bytes, name: str) -> tuple[list[Sentence], Counter[str]]:
 
     The counter has, by reason, the labels that a `Sentence` has no place for.
     """
-    root, document, skipped = _parse(content, name), Path(name).stem, Counter[str]()
+    try:
+        root = _parse(_UNREAD.sub(b"", content), name)
+    except InputError:
+        root = _parse(content, name)  # For the fault's true line number.
+    document, skipped = Path(name).stem, Counter[str]()
     is_unit = root.tag == _NAMESPACE + "lexUnit"
     found = []
     for node in root.iter(_NAMESPACE + "sentence"):

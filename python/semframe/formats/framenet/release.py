@@ -1,15 +1,13 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
 
 from semframe import cache
-from semframe.annotation import Sentence
-from semframe.formats import jsonl
-from semframe.formats.framenet import markup, relations
+from semframe.formats.framenet import annotations, markup, relations
+from semframe.formats.framenet.annotations import Annotations
 from semframe.formats.framenet.markup import Definition
 from semframe.formats.framenet.storage import Storage
 from semframe.parallel import run_all
@@ -19,14 +17,6 @@ Value = TypeVar("Value")
 # Part of every cache key: raise it when reading gives another result.
 _READER_VERSION = 1
 _RELATIONS = "frRelation.xml"
-
-
-@dataclass(frozen=True)
-class Annotations:
-    """Sentences, and how many labels of each kind were skipped in reading them."""
-
-    sentences: list[Sentence]
-    skipped: dict[str, int]
 
 
 class FrameNet:
@@ -111,7 +101,7 @@ class FrameNet:
             return Annotations(sentences, dict(sum((own for _, own in groups), Counter[str]())))
 
         key = self.fingerprint(part), units
-        return cache.remember(f"{part}.json", key, read, _save_annotations, _load_annotations)
+        return cache.remember(f"{part}-rows.json", key, read, annotations.save, annotations.load)
 
     def _read_each(self, names: list[str], extract: Callable[[bytes, str], Value]) -> list[Value]:
         def read(name: str) -> Value:
@@ -126,12 +116,3 @@ def _save_json(value: object, path: Path) -> None:
 
 def _load_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
-
-
-def _save_annotations(annotations: Annotations, path: Path) -> None:
-    _save_json([list(map(jsonl.to_record, annotations.sentences)), annotations.skipped], path)
-
-
-def _load_annotations(path: Path) -> Annotations:
-    records, skipped = _load_json(path)
-    return Annotations(list(map(jsonl.from_record, records)), skipped)

@@ -1,6 +1,7 @@
 """A release's files, read in place from a folder or a zip archive."""
 
 import os
+from operator import attrgetter
 from pathlib import Path
 
 from semframe import files
@@ -25,17 +26,22 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def names(self, part: str) -> list[str]:
+    def _entries(self, part: str) -> list[os.DirEntry[str]]:
+        """Thousands of `Path`s would take longer to make than their files take to look up."""
         folder = self.path / part
-        found = os.listdir(folder) if folder.is_dir() else []  # noqa: PTH208
-        return sorted(f"{part}/{name}" for name in found if _is_data(name))
+        found = os.scandir(folder) if folder.is_dir() else ()
+        return sorted((own for own in found if _is_data(own.name)), key=attrgetter("name"))
+
+    def names(self, part: str) -> list[str]:
+        return [f"{part}/{own.name}" for own in self._entries(part)]
 
     def read(self, name: str) -> bytes:
-        _check_size(self.path / name, (self.path / name).stat().st_size)
-        return (self.path / name).read_bytes()
+        path = self.path / name
+        _check_size(path, path.stat().st_size)
+        return path.read_bytes()
 
     def fingerprint(self, part: str) -> str | None:
-        return files.fingerprint(self.path / name for name in self.names(part))
+        return files.fingerprint(self._entries(part))
 
 
 class Archive:
