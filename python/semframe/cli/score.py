@@ -45,7 +45,6 @@ def score(
     from semframe.formats.framenet.locate import find_framenet
     from semframe.formats.verbs import read_verb_data
     from semframe.formats.verbs.data import open_as
-    from semframe.scoring.patterns import score_patterns
     from semframe.scoring.sentences import is_concordance, score_sentences
 
     truth = None
@@ -55,6 +54,8 @@ def score(
     if truth is None and task == Task.frames:
         raise InputError(f"{gold} is not a file of JSON Lines")
     if truth is None or (task is None and frames is None and is_concordance(truth)):
+        from semframe.scoring.patterns import score_patterns  # It needs numpy.
+
         found = score_patterns(
             gold=read_verb_data(
                 gold, format=input_format, encoding=encoding, columns=options.roles(columns)

@@ -1,10 +1,16 @@
 """Tables for `score` and `show-frame`."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from semframe.display.terminal import console, print_table, printable
-from semframe.formats.framenet.markup import Definition
-from semframe.prf import Score
-from semframe.scoring.patterns import PatternScores
-from semframe.scoring.sentences import SentenceScores
+
+if TYPE_CHECKING:
+    from semframe.formats.framenet.markup import Definition
+    from semframe.prf import Score
+    from semframe.scoring.patterns import PatternScores
+    from semframe.scoring.sentences import SentenceScores
 
 _HEADERS = ["", "Precision", "Recall", "F"]
 

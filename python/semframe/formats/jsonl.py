@@ -41,24 +41,27 @@ def to_record(sentence: Sentence) -> Record:
 
 
 def _frame_record(frame: Frame) -> Record:
-    return _known(
-        name=frame.name,
-        alternatives=list(frame.alternatives) or None,
-        lemma=frame.lemma,
-        target=[list(span) for span in frame.target],
-        score=frame.score,
-        elements=_element_records(frame.elements),
-        dependents=_element_records(frame.dependents),
-    )
+    # Key by key, which is quicker than `_known`.
+    record: Record = {} if frame.name is None else {"name": frame.name}
+    if frame.alternatives:
+        record["alternatives"] = list(frame.alternatives)
+    if frame.lemma is not None:
+        record["lemma"] = frame.lemma
+    record["target"] = list(map(list, frame.target))
+    if frame.score is not None:
+        record["score"] = frame.score
+    if frame.elements is not None:
+        record["elements"] = list(map(_element_record, frame.elements))
+    if frame.dependents is not None:
+        record["dependents"] = list(map(_element_record, frame.dependents))
+    return record
 
 
-def _element_records(elements: tuple[Element, ...] | None) -> list[Record] | None:
-    if elements is None:
-        return None
-    return [
-        _known(name=own.name, span=list(own.span), text=own.text, score=own.score)
-        for own in elements
-    ]
+def _element_record(element: Element) -> Record:
+    record: Record = {"name": element.name, "span": list(element.span), "text": element.text}
+    if element.score is not None:
+        record["score"] = element.score
+    return record
 
 
 def _known(**fields: Any) -> Record:
@@ -93,6 +96,7 @@ def read(
 
 
 _ID, _NUMBER = str | int, float | int
+_USUAL = {str: _ID, int: _ID, float: _NUMBER}
 _KINDS: dict[Any, str] = {
     str: "a string",
     list: "a list",
@@ -107,9 +111,10 @@ def field(record: Any, key: str, kind: Any, *, required: bool = False) -> Any:
     if not isinstance(record, dict):
         raise InputError(f"expected a JSON object, not {json.dumps(record)[:40]}")
     value: Any = record.get(key)
-    if (type(value) is kind and (kind is not str or value.isascii())) or (
-        value is None and not required
-    ):
+    if value is None and not required:
+        return None
+    found = type(value)
+    if (found is kind or kind is _USUAL.get(found)) and (found is not str or value.isascii()):
         return value
     if value is None and key in record:
         raise InputError(f'"{key}" is null')
@@ -133,7 +138,7 @@ def from_record(record: Any) -> Sentence:
     text, frames = field(record, "text", str, required=True), field(record, "frames", list)
     return Sentence(
         text,
-        None if frames is None else tuple(_frame(frame, text) for frame in frames),
+        None if frames is None else tuple([_frame(frame, text) for frame in frames]),
         field(record, "id", _ID),
         field(record, "document", str),
         bool(field(record, "partial", bool)),
@@ -161,7 +166,7 @@ def _frame(record: Any, text: str) -> Frame:
         raise InputError('a frame needs a "target", such as [[4, 10]]')
     return Frame(
         None if name is None else label(str(name)),
-        tuple(sorted(_span(span, text) for span in target)),
+        tuple(sorted([_span(span, text) for span in target])),
         field(record, "lemma", str),
         _elements(field(record, "elements", list), text),
         _score(record),
@@ -175,7 +180,7 @@ def _alternative(name: Any) -> str:
 
 
 def _elements(records: list[Any] | None, text: str) -> tuple[Element, ...] | None:
-    return None if records is None else tuple(_element(record, text) for record in records)
+    return None if records is None else tuple([_element(record, text) for record in records])
 
 
 def _element(record: Any, text: str) -> Element:

@@ -1,14 +1,16 @@
 """Scores for targets, frames and elements."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from semframe.annotation import Frame, Sentence, Span
 from semframe.errors import InputError
 from semframe.formats.framenet.markup import Definition
 from semframe.prf import Score
+
+Item = TypeVar("Item", bound=Hashable)
 
 NOTHING = "(none)"
 
@@ -20,16 +22,12 @@ class Tally:
     gold: float = 0
 
     def add(
-        self, gold: Iterable[tuple[Hashable, float]], predicted: Iterable[tuple[Hashable, float]]
+        self, gold: list[Item], predicted: list[Item], weigh: Callable[[list[Item]], float] = len
     ) -> None:
-        """Each item comes with its weight."""
-        truths, guesses = Counter(gold), Counter(predicted)
-        for name, items in (("right", truths & guesses), ("predicted", guesses), ("gold", truths)):
-            setattr(
-                self,
-                name,
-                getattr(self, name) + sum(weight * count for (_, weight), count in items.items()),
-            )
+        total = weigh(gold)
+        self.right += total - weigh(_without(gold, predicted))
+        self.predicted += weigh(predicted)
+        self.gold += total
 
     @property
     def score(self) -> Score | None:
@@ -60,38 +58,32 @@ class SentenceScores:
 
     def add(self, gold: list[Frame], predicted: list[Frame]) -> None:
         self.sentences += 1
-        self.targets.add(*({(_start(frame), 1) for frame in own} for own in (gold, predicted)))
-        self.frames.add(*([(_key(frame), 1) for frame in own] for own in (gold, predicted)))
-        self.end_to_end.add(
-            *([(element, 1) for element in _elements(own)] for own in (gold, predicted))
-        )
-        true_keys = set(map(_key, gold))
-        matched = [frame for frame in predicted if _key(frame) in true_keys]
-        self.elements.add(
-            *([(own, self._weight(own)) for own in _elements(frames)] for frames in (gold, matched))
-        )
-
+        true_keys, keys = list(map(_key, gold)), list(map(_key, predicted))
+        self.targets.add(*(list({start for start, _ in own}) for own in (true_keys, keys)))
+        self.frames.add(true_keys, keys)
         _confuse(
             self.frame_confusions,
-            *(
-                [(_start(frame), frame.name or NOTHING) for frame in own]
-                for own in (gold, predicted)
-            ),
+            *([(start, name or NOTHING) for start, name in own] for own in (true_keys, keys)),
         )
-        found_keys = set(map(_key, matched))
-        found = [frame for frame in gold if _key(frame) in found_keys]
+
+        truths, guesses = _elements(gold), _elements(predicted)
+        self.end_to_end.add(truths, guesses)
+        shared = set(true_keys).intersection(keys)
+        found, matched = ([own for own in side if own[0] in shared] for side in (truths, guesses))
+        self.elements.add(truths, matched, self._weigh)
         labelled = (
-            [((key, spans), f"{key[1]}.{name}") for key, name, spans in _elements(own)]
+            [((key, spans), f"{key[1]}.{name}") for key, name, spans in own]
             for own in (found, matched)
         )
         _confuse(self.element_confusions, *labelled)
 
-    def _weight(self, element: "_Element") -> float:
-        (_, frame), name, _ = element
-        definition = (self.lexicon or {}).get(frame or "")
-        return (
-            1 if definition is None or definition.elements.get(name, ["Core"])[0] == "Core" else 0.5
-        )
+    def _weigh(self, elements: "list[_Element]") -> float:
+        total: float = len(elements)
+        for (_, frame), name, _ in elements:
+            definition = self.lexicon and self.lexicon.get(frame or "")
+            if definition and definition.elements.get(name, ["Core"])[0] != "Core":
+                total -= 0.5
+        return total
 
     def to_json(self, confusions: int = 10) -> dict[str, Any]:
         scores = {
@@ -131,27 +123,41 @@ def _key(frame: Frame) -> _Key:
     return _start(frame), frame.name
 
 
-def _elements(frames: list[Frame]) -> Iterator[_Element]:
+def _elements(frames: list[Frame]) -> list[_Element]:
+    found: list[_Element] = []
     for frame in frames:
-        spans = defaultdict(set)
-        for element in frame.elements or ():
-            spans[element.name].add(element.span)
-        yield from ((_key(frame), name, frozenset(own)) for name, own in spans.items())
+        if frame.elements:
+            key, spans = _key(frame), defaultdict(set)
+            for element in frame.elements:
+                spans[element.name].add(element.span)
+            found += [(key, name, frozenset(own)) for name, own in spans.items()]
+    return found
+
+
+def _without(items: list[Item], others: list[Item]) -> list[Item]:
+    """Each of `others` cancels one equal item. `Counter` takes longer on lists this short."""
+    counts = dict.fromkeys(items, 0)
+    for item in items:
+        counts[item] += 1
+    for item in others:
+        counts[item] = counts.get(item, 0) - 1
+    return [item for item, count in counts.items() if count > 0 for _ in range(count)]
 
 
 def _confuse(
     confusions: Counter[tuple[str, str]],
-    gold: Iterable[tuple[Hashable, str]],
-    predicted: Iterable[tuple[Hashable, str]],
+    gold: list[tuple[Item, str]],
+    predicted: list[tuple[Item, str]],
 ) -> None:
     """Counts, for each place, the label that it should have had and the one that it got."""
-    truths, guesses = Counter(gold), Counter(predicted)
     wrong = defaultdict(list)
-    for place, label in (guesses - truths).elements():
+    for place, label in _without(predicted, gold):
         wrong[place].append(label)
-    for place, label in (truths - guesses).elements():
+    for place, label in _without(gold, predicted):
         confusions[label, wrong[place].pop() if wrong[place] else NOTHING] += 1
-    confusions.update((NOTHING, label) for labels in wrong.values() for label in labels)
+    for labels in wrong.values():
+        for label in labels:
+            confusions[NOTHING, label] += 1
 
 
 def is_concordance(sentences: list[Sentence]) -> bool:
