@@ -48,10 +48,15 @@ def score_vectors(
 
 
 def _spearman(first: NDArray[np.floating], second: NDArray[np.floating]) -> float | None:
-    from scipy.stats import spearmanr
-
+    """Importing scipy.stats for this would take longer than loading and scoring the vectors."""
     varies = len(set(first)) > 1 and len(set(second)) > 1
-    return float(spearmanr(first, second).statistic) if varies else None
+    return float(np.corrcoef(_ranks(first), _ranks(second))[1, 0]) if varies else None
+
+
+def _ranks(values: NDArray[np.floating]) -> NDArray[np.floating]:
+    """From 1. Equal values share the mean of their ranks."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(counts) - (counts - 1) / 2)[places]
 
 
 def _solve(vectors: Vectors, questions: NDArray[np.int64]) -> NDArray[np.bool_]:

@@ -26,15 +26,13 @@ def centres(x: Floats, groups: Groups) -> Floats:
 
 def find_groups(x: Floats, count: int | None = None) -> Groups:
     """Ward's clustering, cut into `count` groups or as PK2 says. The largest is number 0."""
-    from sklearn.cluster import ward_tree
-
     sample = x
     if len(x) > _MOST_MERGED:
         sample = x[np.random.default_rng(0).permutation(len(x))[:_MOST_MERGED]]
     most = min(count or MOST_GROUPS, len({row.tobytes() for row in sample}))
     if most == 1:
         return np.zeros(len(x), np.intp)
-    merges = ward_tree(sample)[0]
+    merges = _ward(sample)
     cut = (
         _cut(merges, most)
         if count
@@ -43,6 +41,20 @@ def find_groups(x: Floats, count: int | None = None) -> Groups:
     groups = cut if len(x) == len(sample) else (x @ centres(sample, cut).T).argmax(axis=1)
     by_size: Groups = np.argsort(-np.bincount(groups), kind="stable").argsort()[groups]
     return by_size
+
+
+def _ward(x: Floats) -> NDArray[np.intp]:
+    """The pair that each step merges. One matrix product finds distances far faster than SciPy."""
+    from scipy.cluster.hierarchy import ward
+    from scipy.spatial.distance import squareform
+
+    # Equal lines get one row, so that rounding cannot set them apart.
+    numbers: dict[bytes, int] = {}
+    firsts = [numbers.setdefault(row.tobytes(), at) for at, row in enumerate(x)]
+    wide = x.astype(np.float64)
+    products = (wide @ wide.T)[np.ix_(firsts, firsts)]
+    squares = np.add.outer(products.diagonal(), products.diagonal()) - 2 * products
+    return ward(np.sqrt(squareform(squares, checks=False).clip(0)))[:, :2].astype(np.intp)
 
 
 def _by_pk2(x: Floats, cuts: list[Groups]) -> Groups:
