@@ -9,7 +9,7 @@ from semframe.annotation import Sentence
 from semframe.errors import InputError
 from semframe.formats import conllu, jsonl, spreadsheet
 from semframe.kernels import Tokenizer
-from semframe.labelling.tokens import Tokens
+from semframe.labelling.tokens import first_tokens
 
 _BY_SUFFIX = {
     ".jsonl": "jsonl",
@@ -49,9 +49,10 @@ def write(
         file.writelines(page(sentences))
     elif format == "conllu":
         for number, record in enumerate(sentences, 1):
-            tokens = Tokens([record.text], tokenizer, language)
+            spans = tokenizer.words_and_spans(record.text)[1]
+            starts = [*first_tokens(record.text, spans, language), len(spans)]
             name = "_".join(str(number if record.id is None else record.id).split())
-            file.writelines(conllu.blocks(record, name, tokens.spans, tokens.starts.tolist()))
+            file.writelines(conllu.blocks(record, name, spans, starts))
     else:
         from semframe.display.annotated import render
 

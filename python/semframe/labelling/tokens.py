@@ -16,6 +16,16 @@ from semframe.labelling.sentences import sentence_starts
 LONGEST_SENTENCE = 120
 
 
+def first_tokens(text: str, spans: list[Span], language: str) -> list[int]:
+    """Which of a text's tokens, at `spans`, start a sentence or a piece of a long one."""
+    cuts = {bisect_left(spans, (start,)) for start in sentence_starts(text, language)}
+    firsts: list[int] = []
+    for first, end in pairwise(sorted({0, *cuts, len(spans)})):
+        length = math.ceil((end - first) / math.ceil((end - first) / LONGEST_SENTENCE))
+        firsts += range(first, end, length)
+    return firsts
+
+
 class Tokens:
     """Tokens are numbered through the whole batch.
 
@@ -37,10 +47,7 @@ class Tokens:
         starts: list[int] = []
         for record, text in enumerate(texts):
             words, spans = tokenizer.words_and_spans(text)
-            cuts = {bisect_left(spans, (start,)) for start in sentence_starts(text, language)}
-            for first, end in pairwise(sorted({0, *cuts, len(words)})):
-                length = math.ceil((end - first) / math.ceil((end - first) / LONGEST_SENTENCE))
-                starts += range(len(self.spans) + first, len(self.spans) + end, length)
+            starts += [len(self.spans) + own for own in first_tokens(text, spans, language)]
             self._ids += map(numbers.__getitem__, words)
             self.spans += spans
             self.records += [record] * len(words)

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from semframe import files, progress
 from semframe.annotation import Sentence
 from semframe.errors import InputError, unknown
 from semframe.files import StrPath
 from semframe.formats import jsonl
-from semframe.formats.framenet import FrameNet
 from semframe.formats.text import (
     SAMPLE_LINES,
     Line,
@@ -25,6 +25,9 @@ from semframe.formats.verbs import concordance, propositions, senseval, task15
 from semframe.formats.verbs.columns import Choice
 from semframe.formats.verbs.english import lemmatise
 from semframe.formats.verbs.instance import Answers, Instance
+
+if TYPE_CHECKING:
+    from semframe.formats.framenet import FrameNet
 
 FORMATS = ("concordance", "senseval", "key", "task15", "clust", "conllu", "jsonl")
 _BY_SUFFIX = {
@@ -78,7 +81,7 @@ class VerbData:
                     self.verbs[verb][index] = instance._replace(frame=frame)
 
     @classmethod
-    def of_framenet(cls, framenet: FrameNet) -> "VerbData":
+    def of_framenet(cls, framenet: "FrameNet") -> "VerbData":
         data = cls(is_corpus=True)
         data.add(chain(framenet.full_text.sentences, framenet.verb_exemplars.sentences))
         return data
