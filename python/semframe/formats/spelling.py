@@ -9,7 +9,7 @@ from unicodedata import category, normalize
 
 from semframe.annotation import Span
 
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b"))
+_INVISIBLE = re.compile("[\ufeff\u200b]")
 _TYPOGRAPHIC = str.maketrans("‘’“”–—−", "''\"\"---")
 _MISSING = re.compile(r"NA|<NA>|#?N/A|n/a|NaN|nan|NULL|#[A-Z/0]+[!?]")
 _ENDLESS_REFERENCE = re.compile(r"&#\d{20,};?")
@@ -19,13 +19,14 @@ _WHOLE_NUMBER = re.compile(r"-?\d{1,15}[.,]0+|-?\d(\.\d+)?E\+0\d")
 @lru_cache(4096)
 def label(name: str) -> str:
     """The name of a frame, element or pattern, without differences that the eye misses."""
-    return " ".join(normalize("NFKC", name).translate(_INVISIBLE).split())
+    return " ".join(_INVISIBLE.sub("", normalize("NFKC", name)).split())
 
 
 @lru_cache(4096)
 def cell_label(cell: str) -> str:
     """As `label`, for a value that R, pandas or a spreadsheet may have saved. Missing is empty."""
-    name = label(cell).translate(_TYPOGRAPHIC)
+    name = label(cell)
+    name = name if name.isascii() else name.translate(_TYPOGRAPHIC)
     if _WHOLE_NUMBER.fullmatch(name):
         return f"{float(name.replace(',', '.')):.15g}"
     return "" if _MISSING.fullmatch(name) else name

@@ -93,7 +93,7 @@ def other_cells(
         cells = ((name, at, fields[at].strip()) for name, at in places.items() if at < len(fields))
         return {name: cell for name, at, cell in cells if cell or header[at].strip()} or None
 
-    return meta
+    return meta if places else lambda fields: None
 
 
 def column_name(cell: str) -> str:

@@ -201,7 +201,7 @@ def train_frames(
         logger.info(
             f"{own.frame}: {len(own.sentences):,} sentences, {len(own.elements)} element(s)."
         )
-    vectors = sources.dense(text.tokens)[0].trimmed(checks.whole("limit", limit), text.words)
+    vectors = sources.trimmed(text.tokens, checks.whole("limit", limit))
     table = network_inputs(vectors, text.words)
 
     def train(own: Examples) -> Recognizer:

@@ -87,7 +87,9 @@ def take_rows(matrix: Rows, rows: NDArray[np.int64]) -> Rows:
     """Those rows of a dense or sparse matrix, with zeros for the row -1."""
     is_found = rows >= 0
     if isinstance(matrix, np.ndarray):
-        return cast("Rows", matrix[rows] * is_found[:, None])
+        taken = matrix[rows]
+        taken[~is_found] = 0
+        return cast("Rows", taken)
     found = matrix[rows[is_found]]
     starts = found.indptr[np.concatenate([[0], np.cumsum(is_found)])].astype(np.int64)
     return cast("Rows", from_parts((found.data, found.indices, starts), matrix.shape[1]))

@@ -9,6 +9,8 @@ from semframe.formats.framenet import FrameNet, load_framenet
 from semframe.vectors.background import Background
 from semframe.vectors.word_vectors import Vectors
 
+_OWN_TEXT = "the data's own text"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Sources:
@@ -49,5 +51,10 @@ class Sources:
 
     def dense(self, sentences: Iterable[Sequence[str]]) -> tuple[Vectors, list[str]]:
         """Vectors for a learner's tokenised sentences, and what they are in words for the user."""
-        background = self.background(sentences, "the data's own text")
+        background = self.background(sentences, _OWN_TEXT)
         return background.dense(self.vectors), background.used
+
+    def trimmed(self, sentences: Iterable[Sequence[str]], limit: int) -> Vectors:
+        """The first `limit` of those vectors, and those of the sentences' words."""
+        background = self.background(sentences, _OWN_TEXT)
+        return background.dense(self.vectors).trimmed(limit, background.words)

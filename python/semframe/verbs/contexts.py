@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -89,7 +89,6 @@ def _cut_down(instance: Instance, parts: Iterable[Element] | None) -> tuple[str,
 def _padded(rows: list[list[int]]) -> Ids:
     lengths = np.array(list(map(len, rows)))
     padded = np.zeros((len(rows), lengths.max(initial=1)), np.int32)
-    padded[np.arange(padded.shape[1]) < lengths[:, None]] = [
-        number for row in rows for number in row
-    ]
+    is_filled = np.arange(padded.shape[1]) < lengths[:, None]
+    padded[is_filled] = np.fromiter(chain.from_iterable(rows), np.int32)
     return padded

@@ -201,15 +201,12 @@ def train_verbs(
     logger.info(splits.left_out_text(left_out))
     everything = [instance for own in lines.values() for instance in own]
     encoder = encoder_for(everything, None if settings else encoder_of, language, sources.offline)
-    words = list(dict.fromkeys(word for instance in everything for word in tokens_of(instance)))
-    vectors = sources.dense(map(tokens_of, everything))[0].trimmed(
-        checks.whole("limit", limit), words
-    )
+    vectors = sources.trimmed(map(tokens_of, everything), checks.whole("limit", limit))
     windows = (settings.left, settings.right) if settings else None
 
     def train(instances: list[Instance]) -> Entry:
         x = classifier.inputs(Contexts.of(instances, vectors), windows, encoder)
-        forms = (TOKENIZER.words(instance.parts[1]) for instance in instances)
+        forms = map(TOKENIZER.words, {instance.parts[1] for instance in instances})
         trained = classifier.train(
             x, [instance.answers[0] for instance in instances], settings, seed, encoder
         )

@@ -38,7 +38,12 @@ def _cells(rows: list[Row], column: int) -> list[str]:
 
 def _mostly(test: Callable[[str], object], rows: list[Row], column: int) -> bool:
     cells = _cells(rows[:_JUDGED_ROWS], column)
-    return 2 * sum(bool(test(cell_label(cell))) for cell in cells) > len(cells)
+    votes = [0, 0]
+    for cell in cells:
+        votes[bool(test(cell_label(cell)))] += 1
+        if 2 * max(votes) > len(cells):
+            break
+    return votes[True] > votes[False]
 
 
 def has_words(rows: list[Row], column: int) -> bool:
