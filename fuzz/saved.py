@@ -28,7 +28,7 @@ def load_altered(data: bytes) -> None:
         with npz.reading(source, npz.kind_of(source) or "", 1) as (header, members):
             arrays = {name: members[name] for name in members if name != "semframe"}
     else:
-        header, arrays = model_file.read(source, {source.name.partition("-")[0]: 1})
+        header, arrays = model_file.read(source, lambda kind: 1)
     if random.random() < 0.5:
         header = _altered_json(header, random)
     else:

@@ -13,10 +13,21 @@ def test_each_seed_is_read_without_an_error(monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parent.parent)
     from fuzz.targets import TARGETS
 
-    del TARGETS["saved-contents"]  # Its seeds are those of a random generator.
-    for target in TARGETS.values():
-        for seed in target.seeds:
-            target.check(seed)
+    for name in TARGETS.keys() - {"saved-contents"}:
+        for seed in TARGETS[name].seeds:
+            TARGETS[name].check(seed)
+
+
+def test_each_stored_file_can_be_altered_and_used(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parent.parent)
+    from fuzz import saved
+
+    monkeypatch.setattr(saved, "_altered_json", lambda value, random: value)
+    monkeypatch.setattr(saved, "_altered_array", lambda array, random: array)
+    for file in list(saved.FILES):
+        monkeypatch.setattr(saved, "FILES", [file])
+        saved.load_altered(b"")
+    assert {path.name for path in Path().iterdir()} == {"saved.npz", "saved.model"}
 
 
 def zipped(name, content="a 1"):
