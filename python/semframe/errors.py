@@ -1,7 +1,7 @@
 """The one error that semframe raises for input that it cannot use."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 class InputError(ValueError):
@@ -14,3 +14,22 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     nearest = difflib.get_close_matches(name.lower(), by_lower_case, n=3, cutoff=0.3)
     hint = f"; the nearest are {', '.join(by_lower_case[near] for near in nearest)}"
     return InputError(f"unknown {kind} {name!r}{hint if nearest else ''}")
+
+
+def chosen(
+    kind: str, names: str | Iterable[str], known: Sequence[str], usual: Sequence[str] = ()
+) -> list[str]:
+    """The distinct `names`, all of them `known`. "all" stands for the `usual` ones, or for each.
+
+    A string may hold several names, with commas between.
+    """
+    found: list[str] = []
+    for name in names.split(",") if isinstance(names, str) else names:
+        name = name.strip().lower()
+        if name == "all":
+            found += usual or known
+        elif name in known:
+            found.append(name)
+        elif name:
+            raise unknown(kind, name, [*known, "all"])
+    return list(dict.fromkeys(found))

@@ -51,6 +51,11 @@ def files_in(path: Path) -> list[Path]:
     return found
 
 
+def check_readable(path: StrPath) -> None:
+    """Raises the system's own error, which a library would report as damage."""
+    Path(path).open("rb").close()
+
+
 def total_size(files: Iterable[Path]) -> int | None:
     """None if a pipe is among them."""
     sizes = [file.stat().st_size if file != STDIN and file.is_file() else None for file in files]
@@ -79,7 +84,10 @@ def digest(*parts: object) -> str:
 
 
 def check_output(path: Path, inputs: Iterable[Path | None] = ()) -> None:
-    """Refuses, before any long work, an output that cannot be written or is one of the inputs."""
+    """Refuses, before any long work, an output that cannot be written or is one of the inputs.
+
+    Inputs that do not exist, such as the name of a built-in model, are passed over.
+    """
     if path == STDIN:
         raise InputError("this output cannot go to standard output; name a file")
     if path.is_dir():
@@ -88,7 +96,7 @@ def check_output(path: Path, inputs: Iterable[Path | None] = ()) -> None:
     present = (
         next(filter(Path.is_file, own.parents), own) for own in inputs if own and own != STDIN
     )
-    read = (file for given in present for file in files_in(given))
+    read = (file for given in present if given.exists() for file in files_in(given))
     if path.exists() and any(map(path.samefile, read)):
         raise InputError(f"{path} is an input; writing the output there would destroy it")
     existing = next(place for place in (path, *path.absolute().parents) if place.exists())

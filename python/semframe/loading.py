@@ -2,6 +2,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from semframe import files
 from semframe.defaults import BUILT_IN
 from semframe.encoder.tuned import MODEL_FILE, locate
 from semframe.errors import InputError
@@ -51,6 +52,22 @@ def is_model(name: str) -> bool:
     """Whether it is for `load_model`, and not the name or the folder of an encoder."""
     is_file = Path(name).is_file() or name.endswith(".model")
     return name in BUILT_IN or is_file or Path(name, MODEL_FILE).is_file()
+
+
+def version_of(model: str) -> str | None:
+    """None for a built-in model, which is known by its answers."""
+    is_path = model not in BUILT_IN and Path(model).exists()
+    return files.fingerprint(files.files_in(Path(model))) if is_path else None
+
+
+def reopen(model: str, encoder: Path | None, offline: bool, version: str | None) -> Model:
+    """For a worker, which must have the `version` that the run started with."""
+    if not (model in BUILT_IN or Path(model).exists()):
+        raise InputError(f"a worker cannot see {model}; put it on storage that all share")
+    loaded = load_model(model, encoder=encoder, offline=offline)
+    if files.portable(version_of(model)) != files.portable(version):
+        raise InputError(f"a worker has another {model} than this run started with")
+    return loaded
 
 
 def _class_of(kind: str) -> type[Model]:

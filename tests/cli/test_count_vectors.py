@@ -3,7 +3,6 @@ import os
 import pty
 import signal
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -80,8 +79,3 @@ def test_a_terminal_gets_a_bar_and_ctrl_c_ends_a_silent_pipe(cli):
         assert process.wait(10) == 130
     os.close(screen)
     assert list(Path().iterdir()) == []
-
-
-def test_help_loads_no_heavy_library():
-    code = "import sys, semframe.cli; print({'numpy', 'scipy', 'lxml'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

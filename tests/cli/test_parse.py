@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import subprocess
 from pathlib import Path
 
@@ -173,3 +174,26 @@ def test_a_frame_is_shown(cli, release):
     for part in ("A thing happens.", "Goods", "Peripheral", "buy.v"):
         assert part in shown
     assert "the nearest are Arriving" in cli.error("show-frame", "Arrive", "--framenet", release)
+
+
+def test_gold_frames_may_come_from_a_pipe(cli, write):
+    gold = b'{"text": "She left.", "frames": [{"name": "Departing", "target": "left"}]}'
+    command = ["score", "-", write("found.jsonl", gold), "--json", "--task"]
+    assert json.loads(cli(*command, "frames", stdin=gold).out)["frame_accuracy"] == 1
+    assert "--frames is for" in cli.error(*command, "verbs", "--frames", "Departing")
+
+
+@pytest.mark.parametrize("options", [[], ["--uncertain-first", "-o", "found.csv"]])
+def test_output_that_is_out_of_sight_gets_a_progress_bar(cli, frame_model, write, options):
+    screen, terminal = pytest.importorskip("pty").openpty()
+    words = cli.words("parse", write("a.txt", BUYING), "--model", frame_model, *options)
+    with Path("redirected.txt").open("wb") as file:
+        subprocess.run(words, stdout=file, stderr=terminal, env={**os.environ, "TERM": "xterm"})
+    os.close(terminal)
+    with os.fdopen(screen, "rb") as shown:
+        assert b"Records parsed" in shown.read1()
+
+
+def test_two_releases_are_refused_and_not_one_ignored(cli, release):
+    error = cli.error("train", "frames", release, release.parent, "-o", "m")
+    assert "name one FrameNet release" in error

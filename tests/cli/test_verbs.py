@@ -1,3 +1,4 @@
+import csv
 import json
 from pathlib import Path
 
@@ -81,3 +82,28 @@ def test_cluster_shows_groups_and_saves_every_line(cli, write):
     assert "answer, group 2 of 2: 48 lines" in outcome.out
     assert outcome.out.count("[answered]") == 6
     assert "1.000" in cli("score", "data/answer", "groups.csv").out
+
+
+def test_a_partly_tagged_sheet_comes_back_with_its_tags_and_row_numbers(cli, write):
+    rows = [line.split("\t") for line in concordance().splitlines()]
+    rows = [["" if at % 3 == 0 else tag, *rest] for at, (tag, *rest) in enumerate(rows)]
+    write("answer.csv", "".join(";".join(row) + "\n" for row in [["Sense;Left;KWIC;Right"], *rows]))
+    # A model from an earlier round of tagging is replaced.
+    write("verbs.model", b"")
+    options = ["--vectors", "vectors.txt", "--system", "fnn"]
+    cli("train", "verbs", "answer.csv", "-o", "verbs.model", *options)
+    cli("parse", "answer.csv", "--model", "verbs.model", "--uncertain-first", "-o", "next.csv")
+    found = list(csv.DictReader(Path("next.csv").read_text("utf-8-sig").splitlines()))
+    assert {int(own["id"]): (own["input_pattern"], own["text"]) for own in found} == {
+        number: (tag, " ".join(rest)) for number, (tag, *rest) in enumerate(rows, 1)
+    }
+
+
+@pytest.mark.parametrize("option", ["--limit=0", "--seed=-1"])
+def test_a_bad_number_is_refused_before_any_vectors_are_made(cli, option):
+    assert "whole number" in cli.error("train", "verbs", "data", "-o", "m", "--offline", option)
+
+
+def test_groups_never_replace_the_corpus(cli, write):
+    corpus = write("corpus.csv", "Then she answered.")
+    assert "is an input" in cli.error("cluster", "data", "--corpus", corpus, "-o", corpus)

@@ -91,3 +91,8 @@ def test_real_framenet_gives_the_paper_s_tables(real_framenet):
     assert ppmi.score("frame").f > max(0.86, one_hot.score("frame").f + 0.03)
     assert ppmi.score("elements").f > 0.46
     assert ppmi.score("open_frame").precision < 0.7
+
+
+def test_vectors_among_the_sources_are_refused_and_not_ignored(run):
+    with pytest.raises(InputError, match="as `vectors`"):
+        run(vectors="glove.txt")

@@ -13,7 +13,18 @@ import typer
 
 import semframe
 from semframe import progress
-from semframe.cli import framenet, frames, looking, parse, parser, score, train, vectors, verbs
+from semframe.cli import (
+    clustering,
+    framenet,
+    frames,
+    looking,
+    parse,
+    parser,
+    score,
+    train,
+    vectors,
+    verbs,
+)
 from semframe.errors import InputError
 
 app = typer.Typer(
@@ -23,21 +34,16 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(vectors.count_vectors)
-app.command()(vectors.predict_vectors)
-app.command()(vectors.export_vectors)
-app.command()(looking.similar)
-app.command()(looking.score_vectors)
-app.command()(frames.run_frames)
-app.command()(verbs.run_verbs)
-app.command()(verbs.cluster)
 app.add_typer(train.app, name="train")
-app.command()(parse.parse)
-app.command()(parser.export_model)
-app.command()(score.score)
-app.command()(framenet.show_frame)
-app.command()(framenet.export_framenet)
-app.command()(framenet.fetch_framenet)
+for command in (
+    *(vectors.count_vectors, vectors.predict_vectors, vectors.export_vectors),
+    *(looking.similar, looking.score_vectors),
+    *(frames.run_frames, verbs.run_verbs, clustering.cluster),
+    *(parse.parse, parser.export_model, score.score),
+    *(framenet.show_frame, framenet.export_framenet, framenet.fetch_framenet),
+):
+    # Without this, the list of commands would cut each summary off at the end of its line.
+    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
 
 
 def _print_version(is_wanted: bool) -> None:

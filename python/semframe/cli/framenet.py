@@ -1,6 +1,5 @@
 """Commands about FrameNet itself."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
@@ -12,7 +11,7 @@ from semframe.errors import InputError, unknown
 
 
 def show_frame(
-    name: Annotated[str, Argument(metavar="FRAME")],
+    name: Annotated[str, Argument(metavar="FRAME", help="A frame's name, in any case.")],
     as_json: options.Json = False,
     framenet: options.FrameNetPath = None,
     offline: options.Offline = False,
@@ -46,7 +45,7 @@ def export_framenet(
     split: Annotated[
         str, option("train, dev, test, exemplars or full-text.", "NAME")
     ] = "full-text",
-    output: Annotated[Path | None, option("Write to this file.", "PATH", "-o", "--output")] = None,
+    output: options.Output = None,
     framenet: options.FrameNetPath = None,
     offline: options.Offline = False,
 ) -> None:

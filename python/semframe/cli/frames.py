@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from semframe.cli import options
+from semframe.cli import inputs, options
 from semframe.cli.options import option
 
 
@@ -63,7 +63,6 @@ def run_frames(
     """
     import semframe.frames
     from semframe.display import frames_figure, plots
-    from semframe.vectors.sources import Sources
 
     if figure:
         plots.check_figure_path(figure)
@@ -83,13 +82,7 @@ def run_frames(
         representation or ([] if vectors else "ppmi"),
         frames=None if frames is None else options.comma_separated(frames),
         settings=settings,
-        sources=Sources(
-            corpus=corpus or (),
-            framenet=framenet,
-            offline=offline,
-            encoding=encoding,
-            threads=threads,
-        ),
+        sources=inputs.sources(None, corpus, framenet, offline, encoding, threads),
         counts=counts,
         vectors=vectors or (),
         scheduler=scheduler,

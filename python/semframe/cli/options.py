@@ -49,7 +49,10 @@ Scheduler = Annotated[
 ]
 Seeds = Annotated[int, option("How many times to split the data and train.", "N")]
 Seed = Annotated[int, option("The first random seed.", "N")]
-Json = Annotated[bool, option("Print one JSON object, with scores from 0 to 1.", None, "--json")]
+Json = Annotated[bool, option("Print one JSON object. Any scores are from 0 to 1.", None, "--json")]
+Output = Annotated[
+    Path | None, option("Write to this file.  [default: standard output]", "PATH", "-o", "--output")
+]
 Figure = Annotated[Path | None, option("Save a figure, as .png, .svg or .pdf.", "PATH")]
 VectorsPath = Annotated[
     Path | None,
@@ -66,8 +69,8 @@ Keys = Annotated[list[Path] | None, option("A Senseval key with the lines' answe
 VerbFormat = Annotated[
     str | None,
     option(
-        "concordance, senseval, key, task15, clust, conllu or jsonl.  [default: by the extension "
-        "or the first lines]",
+        "The input's format: concordance, senseval, key, task15, clust, conllu or jsonl.  "
+        "[default: by extension or first lines]",
         "NAME",
     ),
 ]

@@ -5,21 +5,17 @@ from enum import StrEnum
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument
 
 import semframe
 from semframe import files, progress
-from semframe.annotation import Sentence
 from semframe.cli import options
 from semframe.cli.options import option
 from semframe.defaults import BUILT_IN
 from semframe.errors import InputError
-
-if TYPE_CHECKING:
-    from semframe.labelling import Model
 
 logger = logging.getLogger(__name__)
 
@@ -41,9 +37,9 @@ def parse(
         str, option("A built-in parser, or a model from `semframe train`.", "small|base|PATH")
     ] = "small",
     format: Annotated[
-        OutputFormat | None, option("[default: by the output's extension, or text]")
+        OutputFormat | None, option("The output's format.  [default: by its extension, or text]")
     ] = None,
-    output: Annotated[Path | None, option("Write to this file.", "PATH", "-o", "--output")] = None,
+    output: options.Output = None,
     given: Annotated[
         Given | None, option("Keep these parts of JSON Lines, and predict the rest.")
     ] = None,
@@ -58,7 +54,8 @@ def parse(
         bool, option("List the least certain records first.", None, "--uncertain-first")
     ] = False,
     input_format: Annotated[
-        InputFormat | None, option("[default: by the extension or the first lines]")
+        InputFormat | None,
+        option("The input's format.  [default: by extension or first lines]"),
     ] = None,
     encoding: options.Encoding = None,
     encoder: options.Encoder = None,
@@ -75,24 +72,25 @@ def parse(
     \b
     Example:
       semframe parse --text "She sold her old bike to a neighbour."
-      semframe parse news.csv --column body --model frames.model -o news.html
+      semframe parse news.csv --column body -o frames.csv
       semframe parse answer.tsv --model verbs.model --uncertain-first
     """
+    from semframe import loading
     from semframe.cli import resuming
     from semframe.display import outputs
     from semframe.display.pieces import Layout
     from semframe.formats.records import RecordReader
     from semframe.labelling import inputs
-    from semframe.labelling.parts import label_all
+    from semframe.labelling.parts import Finish, Result, label_all
 
     if text is not None and (paths or scheduler):
         raise InputError(f"give either --text or {'files' if paths else '--scheduler'}, not both")
     sources = [file for path in paths or [files.STDIN] for file in files.files_in(path)]
     output = None if output == files.STDIN else output
     if output:
-        files.check_output(output, [*sources, *filter(Path.exists, [Path(model)])])
+        files.check_output(output, [*sources, Path(model)])
     name = format.value if format else outputs.format_of(output)
-    version = _version_of(model)
+    version = loading.version_of(model)
     loaded, faults = semframe.load_model(model, encoder=encoder, offline=offline), _Faults()
     loaded.threads = threads
     reader = RecordReader(column, id_column, given and given.value, on_error=faults.report)
@@ -101,7 +99,7 @@ def parse(
     label = partial(
         label_all,
         model=loaded,
-        reopen=partial(_reopen, address, encoder and encoder.absolute(), offline, version),
+        reopen=partial(loading.reopen, address, encoder and encoder.absolute(), offline, version),
         scheduler=scheduler,
     )
 
@@ -120,20 +118,27 @@ def parse(
     is_terminal = not output and sys.stdout.isatty()
     layout = Layout(name, loaded.tokenizer, loaded.language, is_terminal, meta)
 
+    # Output to a terminal or a pipe shows its own progress, and a bar would garble it.
+    is_unseen = output or uncertain_first or (sys.stdout.seekable() and not is_terminal)
+
+    def labelled(skipped: int, finish: Finish[Result]) -> Iterator[tuple[int, Result]]:
+        with progress.task("Records parsed" if is_unseen else None, None) as report:
+            # Skipped parts are still read, so their faulty records count.
+            for done, result in label(islice(parts, skipped, None), finish):
+                yield done, result
+                report(done)
+
     def bodies(skipped: int) -> Iterator[tuple[int, str]]:
         done = 0
         if text is not None:
             yield 1, layout.body([loaded.parse(text, given=reader.given)], 0)
         elif uncertain_first:
-            found = (own for _, part in label(parts, _unchanged) for own in part)
+            found = (own for _, part in labelled(0, layout.named) for own in part)
             for done, sentence in enumerate(inputs.least_certain_first(found), 1):
                 yield done, layout.body([sentence], done - 1)
         else:
-            with progress.task("Records parsed" if output else None, None) as report:
-                # Skipped parts are still read, so their faulty records count.
-                for done, body in label(islice(parts, skipped, None), layout.body):
-                    yield done, body
-                    report(done)
+            for done, body in labelled(skipped, layout.body):
+                yield done, body
         if faults.count and not (done or skipped):
             raise InputError("no record could be read")
 
@@ -166,22 +171,3 @@ class _Faults:
         self.count += 1
         if self.count <= _ERRORS_SHOWN:
             logger.error(f"error: {error}")
-
-
-def _version_of(model: str) -> str | None:
-    """None for a built-in model, which is known by its answers."""
-    is_path = model not in BUILT_IN and Path(model).exists()
-    return files.fingerprint(files.files_in(Path(model))) if is_path else None
-
-
-def _reopen(model: str, encoder: Path | None, offline: bool, version: str | None) -> "Model":
-    if not (model in BUILT_IN or Path(model).exists()):
-        raise InputError(f"a worker cannot see {model}; put it on storage that all share")
-    loaded = semframe.load_model(model, encoder=encoder, offline=offline)
-    if files.portable(_version_of(model)) != files.portable(version):
-        raise InputError(f"a worker has another {model} than this run started with")
-    return loaded
-
-
-def _unchanged(sentences: list[Sentence], before: int) -> list[Sentence]:
-    return sentences

@@ -7,8 +7,7 @@ from typing import Annotated
 from typer import Argument
 
 from semframe import files
-from semframe.annotation import Sentence
-from semframe.cli import options, training
+from semframe.cli import inputs, options, training
 from semframe.cli.options import option
 from semframe.defaults import BUILT_IN
 from semframe.errors import InputError
@@ -46,7 +45,7 @@ def train_parser(
     sample: Annotated[
         int | None, option("Exemplars that are drawn for each epoch.  [default: all]", "N")
     ] = None,
-    batch: Annotated[int, option("Sentences in a step.", "N")] = 32,
+    batch_size: Annotated[int, option("Sentences in a step.", "N")] = 32,
     rate: Annotated[
         float | None, option("The encoder's learning rate.  [default: 2e-4, adapters 1e-3]", "X")
     ] = None,
@@ -78,10 +77,9 @@ def train_parser(
       semframe train parser sentences.jsonl -o own.model
       semframe train parser -o large.model --start FacebookAI/roberta-base
     """
-    from semframe.formats import jsonl
-    from semframe.formats.framenet.locate import is_release, load_framenet
+    from semframe.formats.framenet.locate import load_framenet
     from semframe.formats.framenet.splits import part_of
-    from semframe.formats.text import numbered_lines, unchecked_lines
+    from semframe.formats.text import numbered_lines
     from semframe.loading import is_model, load_parser
     from semframe.parser import ParserRecipe, train_parser
 
@@ -90,7 +88,7 @@ def train_parser(
         repeats=repeats,
         sample=sample,
         frozen=frozen,
-        batch=batch,
+        batch=batch_size,
         rate=rate,
         rank=rank,
         width=width,
@@ -102,20 +100,13 @@ def train_parser(
     )
     if corpus and not teacher:
         raise InputError("--corpus is for a --teacher to label")
-    releases = [path for path in data or () if is_release(path)]
-    own = [file for path in data or () if path not in releases for file in files.files_in(path)]
-    models = [Path(name) for name in (start, teacher) if name and Path(name).exists()]
+    releases, own = inputs.releases_and_files(data)
+    models = [Path(name) for name in (start, teacher) if name]
     training.check_output(
         output, [*own, *filter(Path.is_file, releases), dev, *models, *(corpus or ())]
     )
-
-    def read(file: Path) -> list[Sentence]:
-        return list(jsonl.read(file, unchecked_lines(file, encoding)))
-
-    sentences, held_out = (
-        [sentence for file in own for sentence in read(file)],
-        read(dev) if dev else None,
-    )
+    sentences = inputs.sentences(own, encoding)
+    held_out = inputs.sentences([dev], encoding) if dev else None
     release = None
     if releases or not data:
         release = load_framenet(next(iter(releases), framenet), offline=offline)

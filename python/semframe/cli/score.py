@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from semframe.cli import options
+from semframe.cli import inputs, options
 from semframe.cli.options import option
 from semframe.errors import InputError
 
@@ -43,24 +43,25 @@ def score(
     from semframe.display import scores as display
     from semframe.formats import jsonl
     from semframe.formats.framenet.locate import find_framenet
-    from semframe.formats.verbs import read_verb_data
     from semframe.formats.verbs.data import open_as
     from semframe.scoring.sentences import is_concordance, score_sentences
 
     truth = None
-    if task != Task.verbs and gold.is_file():
+    if frames is not None and task == Task.verbs:
+        raise InputError("--frames is for scoring frames, and not verbs")
+    task = task if frames is None else Task.frames
+    # A pipe can be read only once, so it is taken for frames only on request.
+    if gold.is_file() if task is None else task == Task.frames and not gold.is_dir():
         format, lines = open_as(gold, "jsonl" if task else input_format, encoding)
         truth = list(jsonl.read(gold, lines)) if format == "jsonl" else None
     if truth is None and task == Task.frames:
         raise InputError(f"{gold} is not a file of JSON Lines")
-    if truth is None or (task is None and frames is None and is_concordance(truth)):
+    if truth is None or (task is None and is_concordance(truth)):
         from semframe.scoring.patterns import score_patterns  # It needs numpy.
 
         found = score_patterns(
-            gold=read_verb_data(
-                gold, format=input_format, encoding=encoding, columns=options.roles(columns)
-            ),
-            predicted=read_verb_data(predicted, format=input_format, encoding=encoding),
+            gold=inputs.verb_data(gold, input_format, encoding, columns),
+            predicted=inputs.verb_data(predicted, input_format, encoding, None),
         )
         if as_json:
             options.print_json(found.to_json())

@@ -4,11 +4,9 @@ from typing import Annotated
 
 import typer
 
-from semframe import files
-from semframe.cli import options, parser
+from semframe.cli import inputs, options, parser
 from semframe.cli.options import Split, option
 from semframe.cli.training import Data, Output, check_output
-from semframe.cli.verbs import read_with_keys
 from semframe.defaults import KEPT_WORDS
 from semframe.errors import InputError
 
@@ -68,12 +66,8 @@ def frames(
       semframe train frames sentences.jsonl -o frames.model --vectors glove.txt
       semframe train frames --frames Motion,Arriving -o motion.model
     """
-    from semframe.formats import jsonl
-    from semframe.formats.framenet.locate import is_release
-    from semframe.formats.text import unchecked_lines
     from semframe.frames import Recipe, paper, train_frames
     from semframe.kernels import Tokenizer
-    from semframe.vectors.sources import Sources
 
     recipe = Recipe(
         hidden=hidden,
@@ -83,20 +77,11 @@ def frames(
         counterexamples=counterexamples,
         noise=noise,
     )
-    releases = [path for path in data or () if is_release(path)]
-    own = [file for path in data or () if path not in releases for file in files.files_in(path)]
+    releases, own = inputs.releases_and_files(data)
     check_output(output, [*own, *filter(Path.is_file, releases), vectors, *(corpus or ())])
-    sources = Sources(
-        vectors=vectors,
-        corpus=corpus or (),
-        framenet=next(iter(releases), framenet),
-        offline=offline,
-        encoding=encoding,
-        threads=threads,
-    )
-    sentences = [
-        sentence for file in own for sentence in jsonl.read(file, unchecked_lines(file, encoding))
-    ]
+    framenet = next(iter(releases), framenet)
+    sources = inputs.sources(vectors, corpus, framenet, offline, encoding, threads)
+    sentences = inputs.sentences(own, encoding)
     chosen = None if frames is None else options.comma_separated(frames)
     if releases or not data:
         own_frames = [
@@ -148,24 +133,19 @@ def verbs(
       semframe train verbs tagged/ -o verbs.model --vectors glove.txt
     """
     from semframe.formats.verbs import VerbData
-    from semframe.vectors.sources import Sources
     from semframe.verbs import Settings, train_verbs
 
     if system not in ("best", "fnn"):
         raise InputError(f"the system is 'best' or 'fnn', not {system!r}")
     check_output(output, [*(data or ()), *(key or ()), Path(encoder_of), vectors, *(corpus or ())])
-    sources = Sources(
-        vectors=vectors,
-        corpus=corpus or (),
-        framenet=framenet,
-        offline=offline,
-        encoding=encoding,
-        threads=threads,
-    )
+    sources = inputs.sources(vectors, corpus, framenet, offline, encoding, threads)
+    if data:
+        lines = inputs.verb_data(data, input_format, encoding, columns)
+    else:
+        lines = VerbData.of_framenet(sources.release)
+    inputs.apply_keys(key, encoding, lines)
     model = train_verbs(
-        read_with_keys(data, key, input_format, encoding, columns)
-        if data
-        else VerbData.of_framenet(sources.release),
+        lines,
         sources=sources,
         settings=Settings() if system == "fnn" else None,
         encoder_of=None if encoder_of == "none" else encoder_of,

@@ -49,13 +49,13 @@ def print_experiment(experiment: Experiment, *, per_frame: bool) -> None:
 def _print_frames(experiment: Experiment) -> None:
     rows = []
     for examples in experiment.examples:
-        published = paper.TABLE_2.get(examples.frame, "---")
-        pairs = (
-            f"{ours} ({theirs})" for ours, theirs in zip(examples.figures, published, strict=True)
-        )
-        rows.append([examples.frame, *pairs, len(examples.sentences)])
+        cells = list(map(str, examples.figures))
+        if published := paper.TABLE_2.get(examples.frame):
+            cells = [f"{ours} ({theirs})" for ours, theirs in zip(cells, published, strict=True)]
+        rows.append([examples.frame, *cells, len(examples.sentences)])
     headers = ["Frame", "Rank", "Instances", "FE types", "Sentences used"]
-    print_table("Table 2: the frames in FrameNet's full text (the paper's figure)", headers, rows)
+    title = "Table 2: the frames in FrameNet's full text (and in the paper, if it has them)"
+    print_table(title, headers, rows)
 
 
 def _print_scores(

@@ -34,15 +34,19 @@ class Layout:
         cut = sum(takewhile(bool, map(eq, empty, filled)))
         return "".join(empty[:cut]), "".join(empty[cut:])
 
+    def named(self, sentences: list[Sentence], before: int) -> list[Sentence]:
+        """In the formats that need ids, a record without one gets its place in the input."""
+        if self.format not in ("csv", "conllu"):
+            return sentences
+        return [
+            replace(own, id=number) if own.id is None else own
+            for number, own in enumerate(sentences, before + 1)
+        ]
+
     def body(self, sentences: list[Sentence], before: int) -> str:
         """`before` is how many records precede these."""
-        if self.format in ("csv", "conllu"):  # These name a record without an id by its place.
-            sentences = [
-                replace(own, id=number) if own.id is None else own
-                for number, own in enumerate(sentences, before + 1)
-            ]
         head, tail = self.margins
-        return self._whole(sentences).removeprefix(head).removesuffix(tail)
+        return self._whole(self.named(sentences, before)).removeprefix(head).removesuffix(tail)
 
     def _whole(self, sentences: list[Sentence]) -> str:
         file = (_Terminal if self.is_terminal else io.StringIO)(newline="")

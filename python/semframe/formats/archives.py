@@ -5,7 +5,7 @@ import zlib
 from pathlib import Path
 
 from semframe.errors import InputError
-from semframe.files import StrPath
+from semframe.files import StrPath, check_readable
 
 # What `zipfile` raises for damage. A wrong offset is an OSError.
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError, OSError)
@@ -15,7 +15,7 @@ MOST_EXCESS = 250_000_000
 
 
 def open_zip(path: StrPath) -> zipfile.ZipFile:
-    Path(path).open("rb").close()  # For the system's own error, if the file cannot be read.
+    check_readable(path)
     try:
         return zipfile.ZipFile(path)
     except DAMAGE:

@@ -3,7 +3,6 @@
 import json
 import zlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from semframe.errors import InputError
-from semframe.files import StrPath, replacing
+from semframe.files import StrPath, check_readable, replacing
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -28,7 +27,7 @@ def write(path: StrPath, kind: str, version: int, settings: dict[str, Any], arra
 
 def read(path: StrPath, newest: Callable[[str], int | None]) -> tuple[dict[str, Any], Arrays]:
     """`newest` gives the newest known format version of a kind of model."""
-    Path(path).open("rb").close()  # For the system's own error, if the file cannot be read.
+    check_readable(path)
     try:
         with safetensors.safe_open(path, "numpy") as file:
             metadata = file.metadata() or {}

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from semframe.errors import InputError
-from semframe.files import StrPath, replacing
+from semframe.files import StrPath, check_readable, replacing
 from semframe.formats import archives
 from semframe.kernels.on_disk import OnDisk
 
@@ -83,7 +83,7 @@ def reading(path: StrPath, kind: str, version: int) -> Iterator[Contents]:
 
 @contextmanager
 def _opening(path: StrPath, kind: str) -> Iterator[Contents]:
-    Path(path).open("rb").close()  # For the system's own error, if the file cannot be read.
+    check_readable(path)
     try:
         with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
             if _HEADER not in arrays:

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semframe import cluster
-from semframe.errors import InputError, unknown
+from semframe.errors import InputError, chosen, unknown
 from semframe.files import StrPath, as_paths
 from semframe.formats.framenet import FrameNet
 from semframe.frames import paper
@@ -55,8 +55,10 @@ def run_frames(
         vectors: Vector files, each of which is run as a further row.
         scheduler: The address of a Dask scheduler, over whose workers the networks are spread.
     """
-    chosen = representations.resolve(names.split(",") if isinstance(names, str) else list(names))
+    rows = chosen("representation", names, representations.NAMES, representations.PAPER_NAMES)
     settings, sources = settings or Settings(), sources or Sources()
+    if sources.vectors is not None:
+        raise InputError("run_frames takes vector files as `vectors`, and not in `sources`")
     release = sources.release
     text = AnnotatedText(release.full_text.sentences, PRESPLIT, range(SHORTEST, LONGEST + 1))
     wanted = dict.fromkeys(paper.TABLE_2 if frames is None else frames)
@@ -69,14 +71,14 @@ def run_frames(
     with cluster.runner(scheduler, sources.threads) as run_all:
         # Bad input should show at once, not after the representations before it have trained.
         own = [tables.add_file(path) for path in as_paths(vectors)]
-        for name in chosen:
+        for name in rows:
             tables.table(name)
-        if not chosen and not own:
+        if not rows and not own:
             raise InputError("no representation was chosen")
         results = [
             _run(name, tables, examples, each, run_all)
             for each in conditions
-            for name in [*chosen, *own]
+            for name in [*rows, *own]
         ]
     return Experiment(release, settings, examples, background.used, results)
 

@@ -78,7 +78,7 @@ class Stack:
     """A norm and then layers, as in BERT."""
 
     def __init__(self, weights: Weights, name: str, *, layers: int, heads: int, epsilon: float):
-        self._width, self._layers = len(weights[f"{name}.norm.weight"]), layers
+        self._width = len(weights[f"{name}.norm.weight"])
         self._native = _native.Stack(weights, name, layers, heads, epsilon)
 
     def __call__(self, rows: ArrayLike, starts: NDArray[np.int64], last: int = 1) -> Floats:

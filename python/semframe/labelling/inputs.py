@@ -62,11 +62,23 @@ def read_parts(
             records = data.read_sentences(
                 path, own, lines, on_error=reader.on_error, columns=columns
             )
+            records = _keeping_tags(records) if own == "concordance" else records
             given = "targets"
         is_eager = is_awaited and is_live(path)
         for batch in live_batches(records) if is_eager else full_batches(records, size):
             yield Part(batch, given, before)
             before += len(batch)
+
+
+def _keeping_tags(lines: list[Sentence]) -> list[Sentence]:
+    """Predictions take the place of a concordance's tags, so these go among its other columns."""
+    tags = [frame.name or "" for line in lines for frame in line.frames or ()]
+    if not any(tags):
+        return lines
+    return [
+        replace(line, meta={"pattern": tag, **(line.meta or {})})
+        for line, tag in zip(lines, tags, strict=True)
+    ]
 
 
 def with_meta_names(parts: Iterator[Part]) -> tuple[list[str], Iterator[Part]]:

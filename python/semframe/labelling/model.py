@@ -58,7 +58,11 @@ class Model(ABC):
             raise InputError(f"given is 'targets' or 'frames', not {given!r}")
         records = (_record(text, number, given) for number, text in enumerate(texts))
         batches = live_batches(records) if live else growing_batches(records)
-        return (labelled for batch in batches for labelled in self._label(batch, given))
+        return (labelled for batch in batches for labelled in self.parse_batch(batch, given))
+
+    def parse_batch(self, records: list[Sentence], given: str | None) -> list[Sentence]:
+        """For callers that check and batch their records themselves."""
+        return self._label(records, given)
 
     def save(self, path: StrPath) -> None:
         """Writes one file, which `load_model` opens."""

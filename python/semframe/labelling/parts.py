@@ -26,7 +26,7 @@ class Part:
 
 def label(model: Model, finish: Finish[Result], part: Part) -> tuple[int, Result]:
     """How many records are done with this part, and what `finish` makes of it."""
-    labelled = model._label(part.records, part.given)
+    labelled = model.parse_batch(part.records, part.given)
     return part.before + len(labelled), finish(labelled, part.before)
 
 

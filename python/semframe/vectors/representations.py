@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 import scipy.sparse
 
-from semframe.errors import unknown
 from semframe.files import StrPath
 from semframe.kernels.word2vec import MODELS
 from semframe.vectors.background import Background
@@ -22,16 +21,6 @@ PAPER_NAMES = (
     *("1hot+ppmi", "1hot+skipgram"),
 )
 NAMES = (*PAPER_NAMES, "linear")
-
-
-def resolve(names: list[str]) -> list[str]:
-    """Checks the names, and spells out "all"."""
-    found: list[str] = []
-    for name in (name.strip().lower() for name in names):
-        if name not in (*NAMES, "all"):
-            raise unknown("representation", name, (*NAMES, "all"))
-        found += PAPER_NAMES if name == "all" else [name]
-    return list(dict.fromkeys(found))
 
 
 def is_shuffled(name: str) -> bool:

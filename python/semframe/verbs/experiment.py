@@ -3,7 +3,7 @@
 import logging
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 from operator import attrgetter
@@ -11,7 +11,7 @@ from operator import attrgetter
 import numpy as np
 
 from semframe import cluster, progress
-from semframe.errors import InputError, unknown
+from semframe.errors import InputError, chosen
 from semframe.files import StrPath
 from semframe.formats.verbs import VerbData
 from semframe.kernels import checks
@@ -39,8 +39,8 @@ def run_verbs(
     test: VerbData | None = None,
     *,
     sources: Sources | None = None,
-    systems: Sequence[str] = SYSTEMS,
-    studies: Sequence[str] = (),
+    systems: str | Sequence[str] = SYSTEMS,
+    studies: str | Sequence[str] = (),
     filter: str | None = None,
     settings: Settings | None = None,
     encoder_of: StrPath | None = "small",
@@ -62,8 +62,8 @@ def run_verbs(
     sources, settings = sources or Sources(), settings or Settings()
     first = checks.whole("seed", seed, 0)
     numbers = range(first, first + checks.whole("seeds", seeds, most=1000))
-    main = [Variant(system, settings) for system in _chosen("system", systems, SYSTEMS)]
-    wanted = _chosen("study", studies, STUDIES)
+    main = [Variant(system, settings) for system in chosen("system", systems, SYSTEMS)]
+    wanted = chosen("study", studies, STUDIES)
     if not main:
         raise InputError("no system was chosen")
     if data is None:
@@ -92,10 +92,10 @@ def run_verbs(
             vectors, used = sources.dense(map(tokens_of, everything))
         runs = run_all(partial(_run_verb, variants, vectors, encoder, numbers), verbs, "Verbs")
 
-    def results(chosen: list[Variant]) -> list[Result]:
+    def results(plan: list[Variant]) -> list[Result]:
         return [
             Result(own, {verb.name: found[own] for verb, found in zip(verbs, runs, strict=True)})
-            for own in chosen
+            for own in plan
         ]
 
     sizes, test_ids = {}, {}
@@ -113,15 +113,6 @@ def run_verbs(
 def _shares_a_pattern(verb: Verb) -> bool:
     trained = {own.answers[0] for own in verb.instances[: verb.first_test]}
     return any(trained.intersection(own.answers) for own in verb.instances[verb.first_test :])
-
-
-def _chosen(kind: str, names: Iterable[str], known: tuple[str, ...]) -> list[str]:
-    chosen: list[str] = []
-    for name in map(str.lower, names):
-        if name not in (*known, "all"):
-            raise unknown(kind, name, known)
-        chosen += known if name == "all" else [name]
-    return list(dict.fromkeys(chosen))
 
 
 def _plan(study: str, main: list[Variant]) -> list[Variant]:
