@@ -59,7 +59,7 @@ class SentenceScores:
     def add(self, gold: list[Frame], predicted: list[Frame]) -> None:
         self.sentences += 1
         true_keys, keys = list(map(_key, gold)), list(map(_key, predicted))
-        self.targets.add(*(list({start for start, _ in own}) for own in (true_keys, keys)))
+        self.targets.add(list(set(map(_start, gold))), list(set(map(_start, predicted))))
         self.frames.add(true_keys, keys)
         _confuse(
             self.frame_confusions,
