@@ -107,3 +107,8 @@ def test_a_bad_number_is_refused_before_any_vectors_are_made(cli, option):
 def test_groups_never_replace_the_corpus(cli, write):
     corpus = write("corpus.csv", "Then she answered.")
     assert "is an input" in cli.error("cluster", "data", "--corpus", corpus, "-o", corpus)
+
+
+def test_a_model_without_an_encoder_is_not_taken_for_a_newer_one(cli, frame_model):
+    error = cli.error("run-verbs", "data", "--encoder-of", frame_model)
+    assert "wrong kind for this: it holds 'frames'" in error

@@ -171,19 +171,8 @@ def test_train_parser_goes_on_from_a_model_with_new_frames(cli, parser, write):
         for what in THINGS
     )
     write("own.jsonl", "".join(map(jsonl.to_line, [*owning, Sentence("The farm.", ())])))
-    cli(
-        "train",
-        "parser",
-        "own.jsonl",
-        "--start",
-        "first.model",
-        "-o",
-        "own.model",
-        "--epochs",
-        100,
-        "--threads",
-        1,
-    )
+    command = "train parser own.jsonl --start first.model -o own.model --epochs 100 --threads 1"
+    assert "are ignored" in cli(*command.split(), "--width", 64).err
     found = cli(
         "parse", "--model", "own.model", "--text", "A teacher owns a bike.", "--format", "jsonl"
     )

@@ -100,6 +100,9 @@ def train_parser(
     )
     if corpus and not teacher:
         raise InputError("--corpus is for a --teacher to label")
+    shape = (rank, frozen, width, layers)
+    if is_model(start) and shape != (None, 0, ParserRecipe.width, ParserRecipe.layers):
+        logger.warning(f"--rank, --frozen, --width and --layers are ignored: {start} has its own.")
     releases, own = inputs.releases_and_files(data)
     models = [Path(name) for name in (start, teacher) if name]
     training.check_output(

@@ -26,16 +26,19 @@ def write(path: StrPath, kind: str, version: int, settings: dict[str, Any], arra
 
 
 def read(path: StrPath, newest: Callable[[str], int | None]) -> tuple[dict[str, Any], Arrays]:
-    """`newest` gives the newest known format version of a kind of model."""
+    """`newest` gives the newest known format version of a kind, or None if it is the wrong one."""
     check_readable(path)
     try:
         with safetensors.safe_open(path, "numpy") as file:
             metadata = file.metadata() or {}
             header = json.loads(metadata[_HEADER])
-            is_newer = header["version"] > (newest(header["kind"]) or 0)
+            version = newest(header["kind"])
+            is_newer = header["version"] > (version or 0)
             arrays = {} if is_newer else {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
     except (safetensors.SafetensorError, LookupError, TypeError, ValueError) as error:
         raise InputError(f"{path} is damaged, or is not a semframe model ({error})") from error
+    if version is None:
+        raise InputError(f"{path} is of the wrong kind for this: it holds {header['kind']!r:.40}")
     if is_newer:
         raise InputError(f"{path} was saved by a newer semframe; upgrade to open it")
     if checksum(metadata[_HEADER], arrays) != metadata.get(_CHECKSUM):

@@ -51,6 +51,8 @@ class Result:
 
 @dataclass(frozen=True)
 class Experiment:
+    """A `Result` for each representation. `vectors` says in words where those came from."""
+
     framenet: FrameNet
     settings: Settings
     examples: list[Examples]

@@ -35,7 +35,8 @@ class Definition(NamedTuple):
     units: dict[str, str]
 
 
-def _parse(content: bytes, name: str) -> Node:
+def root_of(content: bytes, name: str) -> Node:
+    """Parses without opening anything else. `name` is the file's, for errors."""
     # Not `collect_ids=False`, with which libxml2 opens an external DTD after all.
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_blank_text=True)
     try:
@@ -54,7 +55,7 @@ def _children(node: Node, tag: str) -> Iterator[Node]:
 
 
 def definition(content: bytes, name: str) -> Definition:
-    root = _parse(content, name)
+    root = root_of(content, name)
     elements: dict[str, Sequence[str]] = {
         node.get("name", ""): [node.get("coreType", ""), _description(node)]
         for node in _children(root, "FE")
@@ -72,7 +73,7 @@ def _description(node: Node) -> str:
 def texts(content: bytes, name: str) -> list[str]:
     """The sentences' texts alone. Labels are 97% of a file, so they are cut before parsing."""
     elements = b"".join(re.findall(rb"<text>[^<]*</text>", content))
-    return [node.text or "" for node in _parse(b"<texts>%b</texts>" % elements, name)]
+    return [node.text or "" for node in root_of(b"<texts>%b</texts>" % elements, name)]
 
 
 def sentences(content: bytes, name: str) -> tuple[list[Sentence], Counter[str]]:
@@ -81,9 +82,9 @@ def sentences(content: bytes, name: str) -> tuple[list[Sentence], Counter[str]]:
     The counter has, by reason, the labels that a `Sentence` has no place for.
     """
     try:
-        root = _parse(_UNREAD.sub(b"", content), name)
+        root = root_of(_UNREAD.sub(b"", content), name)
     except InputError:
-        root = _parse(content, name)  # For the fault's true line number.
+        root = root_of(content, name)  # For the fault's true line number.
     document, skipped = Path(name).stem, Counter[str]()
     is_unit = root.tag == _NAMESPACE + "lexUnit"
     found = []

@@ -11,7 +11,7 @@ _KINDS = ("Inheritance", "Using", "Perspective_on", "Causative_of", "Inchoative_
 def parents(content: bytes, name: str) -> dict[str, list[str]]:
     """From frRelation.xml, the parents of each "Frame" and each "Frame.Element"."""
     found = defaultdict(list)
-    for kind in markup._parse(content, name):
+    for kind in markup.root_of(content, name):
         for relation in kind if kind.get("name") in _KINDS else ():
             child, parent = relation.get("subFrameName", ""), relation.get("superFrameName", "")
             found[child].append(parent)

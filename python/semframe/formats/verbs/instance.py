@@ -18,6 +18,8 @@ _ASCII_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum(
 
 
 class Instance(NamedTuple):
+    """One occurrence of a verb: `frame` is one of those of `sentence`."""
+
     sentence: Sentence
     frame: Frame
 
