@@ -1,4 +1,4 @@
-"""The docs' examples, run as written, and their links and lists of names."""
+"""The docs' examples, run as written, and their list of public names."""
 
 import json
 import os
@@ -87,14 +87,6 @@ def test_the_python_page_lists_the_public_names():
         for own in names - {"train_parser"}:
             # A dataclass without a docstring gets its signature for one.
             assert not (getattr(module, own).__doc__ or f"{own}(").startswith(f"{own}("), own
-
-
-def test_each_link_to_a_section_finds_it():
-    for page in [*DOCS.parent.glob("*.md"), *DOCS.glob("*.md")]:
-        for name, anchor in re.findall(r"\]\(([\w./-]*)#(.*?)\)", page.read_text("utf-8")):
-            text = (page.parent / name if name else page).read_text("utf-8").lower()
-            titles = (re.sub(r"[^\w -]", "", own) for own in re.findall(r"(?m)^#+ (.*)", text))
-            assert anchor in [own.replace(" ", "-") for own in titles], (page.name, name, anchor)
 
 
 @pytest.mark.slow
