@@ -14,7 +14,7 @@ from semframe.verbs.encoding import VerbEncoder
 from semframe.verbs.settings import Settings
 
 # Beside the other inputs, which together have a length of 2.4. Saved models depend on it.
-_ENCODED_LENGTH = 3
+_ENCODED_LENGTH = 2
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,8 @@ def train(
         # Trained to convergence. The penalty is a prior, so it counts for less with more lines.
         network = FNN(x.shape[1], len(names), seed=seed)
         network.weights[:] = 0
-        schedule = {"rate": 2.0, "last_rate": 0.04, "l2": 0.02 / len(x)}
+        rate = 1.0 if encoded else 2.0  # Longer inputs need smaller steps.
+        schedule = {"rate": rate, "last_rate": rate / 50, "l2": 0.02 / len(x)}
         network.fit(x, y, max_epochs=15, stop_when_fitted=False, batch_size=5, **schedule)
     else:
         network = FNN(x.shape[1], len(names), settings.hidden, mix=settings.mix, seed=seed)
