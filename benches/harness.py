@@ -77,10 +77,33 @@ def heading(title: str) -> None:
     print(f"\n{title}\n\n| Job | Time | Against the first row | Peak memory |\n|---|--:|--:|--:|")
 
 
+def settled(measure: Callable[[], Timing]) -> Timing:
+    """The median of three runs, or the first if it takes over two seconds."""
+    first = measure()
+    if first.seconds > 2:
+        return first
+    return sorted([first, measure(), measure()], key=lambda own: own.seconds)[1]
+
+
 def row(job: str, timing: Timing, first: Timing | None = None) -> Timing:
+    ratio = f"{timing.seconds / first.seconds:.1f}×" if first else ""
+    memory = f"{timing.megabytes:,.0f} MB" if timing.megabytes else ""
+    print(f"| {job} | {_time(timing)} | {ratio} | {memory} |", flush=True)
+    return timing
+
+
+def comparisons(title: str, first: str, second: str) -> None:
+    print(f"\n{title}\n\n| Job | {first} | {second} | Peer or bound | Its time | Over ours |")
+    print("|---|--:|--:|---|--:|--:|")
+
+
+def comparison(job: str, first: Timing, second: Timing, name: str, peer: Timing | None) -> None:
+    """The peer stands beside `second`."""
+    beside = f"{name} | {_time(peer)} | {peer.seconds / second.seconds:.2f}×" if peer else "| |"
+    print(f"| {job} | {_time(first)} | {_time(second)} | {beside} |", flush=True)
+
+
+def _time(timing: Timing) -> str:
     seconds = timing.seconds
     scale, unit = (1, "s") if seconds >= 0.1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
-    ratio = f"{seconds / first.seconds:.1f}×" if first else ""
-    memory = f"{timing.megabytes:,.0f} MB" if timing.megabytes else ""
-    print(f"| {job} | {seconds * scale:.3g} {unit} | {ratio} | {memory} |", flush=True)
-    return timing
+    return f"{seconds * scale:.3g} {unit}"

@@ -3,7 +3,8 @@
 import numpy as np
 
 from benches.harness import Bench, function, heading, row
-from semframe.kernels import FNN, Tokenizer, bcubed
+from benches.inputs import write_concordances
+from semframe.kernels import FNN, bcubed
 
 LINES, INPUTS, CLASSES, EPOCHS, BATCH = 1000, 3000, 10, 10, 5
 ITEMS = 5_000_000
@@ -17,15 +18,13 @@ def run(bench: Bench) -> None:
         _compare_training(bench, x, y, mix)
     for clusters in (10, 1000, 1_000_000):
         _compare_bcubed(bench, *random.integers(clusters, size=(2, ITEMS)), clusters)
+    at_scale(bench)
 
+
+def at_scale(bench: Bench) -> None:
     heading("`run-verbs --systems fnn` on 400 verbs of 500 lines")
-    options = [
-        _large_concordance(bench),
-        "--vectors",
-        bench.data / "pretrained.txt",
-        "--systems",
-        "fnn",
-    ]
+    write_concordances(bench, bench.scratch / "concordances", 400, 500)
+    options = ["concordances", "--vectors", bench.data / "pretrained.txt", "--systems", "fnn"]
     for seeds in (1, 3):
         row(f"`--seeds {seeds}`", bench.semframe("run-verbs", *options, "--seeds", seeds, runs=1))
 
@@ -51,17 +50,3 @@ def _compare_bcubed(bench: Bench, gold, predicted, clusters: int) -> None:
 
         theirs = function(lambda: contingency_matrix(gold, predicted, sparse=True), runs=3)
         row("scikit-learn's `contingency_matrix`", theirs, ours)
-
-
-def _large_concordance(bench: Bench):
-    """Wikipedia's words with random patterns, which take longer to fit than real ones."""
-    with (bench.data / "wiki-50m.txt").open(encoding="utf-8") as file:
-        words = iter(Tokenizer().words(file.read(30_000_000)))
-    random, folder = np.random.default_rng(0), bench.scratch / "concordances"
-    folder.mkdir()
-    for verb in (f"verb{number}" for number in range(400)):
-        with (folder / verb).open("w", encoding="utf-8") as file:
-            for pattern in random.integers(7, size=500):
-                left, right = (" ".join(next(words) for _ in range(10)) for _ in range(2))
-                print(pattern, left, verb, right, sep="\t", file=file)
-    return folder
