@@ -15,8 +15,9 @@ use super::cells::{Layout, merge_cells, tally};
 use super::runs::{Runs, encode};
 use crate::Resources;
 
-/// Fewer pairs than this are not worth a sort.
-const LEAST_PENDING: usize = 1 << 16;
+/// Fewer pairs than this are not worth a sort. With more, the many tiles of rare words would go on
+/// filling up for hundreds of millions of tokens.
+const LEAST_PENDING: usize = 1 << 12;
 /// Sorting more would keep Ctrl-C waiting.
 const MOST_PENDING: usize = 1 << 24;
 /// What a tile costs for each thread, with the least room for staged pairs.
@@ -81,7 +82,7 @@ impl<'a> Tiles<'a> {
         if is_due {
             cells = self.settle(tile)?;
             // Waiting in proportion to the tile's size keeps the cost of merging linear.
-            tile.pending.lock().unwrap().1 = 3 * cells;
+            tile.pending.lock().unwrap().1 = 2 * cells;
         }
         self.make_room(cells)
     }
