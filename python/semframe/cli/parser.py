@@ -49,6 +49,7 @@ def train_parser(
     rate: Annotated[
         float | None, option("The encoder's learning rate.  [default: 2e-4, adapters 1e-3]", "X")
     ] = None,
+    head_rate: Annotated[float, option("The learning rate of the heads.", "X")] = 1e-3,
     rank: Annotated[
         int | None,
         option(
@@ -90,6 +91,7 @@ def train_parser(
         frozen=frozen,
         batch=batch_size,
         rate=rate,
+        head_rate=head_rate,
         rank=rank,
         width=width,
         layers=layers,
