@@ -111,3 +111,11 @@ def test_a_faulty_line_is_named_and_no_coverage_is_no_score(vectors, write):
             score_vectors(vectors, write("pairs.txt", f"man\twoman\t{value}\n" + PAIRS))
     for content in ("cat dog 1\n", "a b c d\n"):
         assert score_vectors(vectors, write("other.txt", content)).score is None
+
+
+def test_many_neighbours_come_in_order_with_ties_by_row():
+    angles = np.random.default_rng(0).integers(1, 30, size=300) / 10
+    angles[0] = 0
+    matrix = np.column_stack([np.cos(angles), np.sin(angles)])
+    found = Vectors([f"w{row}" for row in range(300)], matrix).similar("w0", top=250)
+    assert [int(word[1:]) for word, _ in found] == np.argsort(angles, kind="stable")[1:251].tolist()

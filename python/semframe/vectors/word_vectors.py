@@ -36,6 +36,13 @@ def unit_rows(matrix: Floats) -> Floats:
     return np.asarray(matrix / np.where(lengths > 0, lengths, 1), np.float32)
 
 
+def _descending(values: Floats) -> Iterator[int]:
+    """The values' positions, ties in order. All but the highest are sorted only if asked for."""
+    is_high = values >= np.partition(values, cut := max(0, len(values) - 100))[cut]
+    for part in map(np.flatnonzero, (is_high, ~is_high)):
+        yield from part[np.argsort(-values[part], kind="stable")].tolist()
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Vectors:
     """Words and their vectors. Look-ups fall back on other cases of a word.
@@ -152,7 +159,7 @@ class Vectors:
         cosines = self.cosines(direction[None] / np.linalg.norm(direction))[0]
         asked = set(map(fold, added + taken))
         found: list[tuple[str, float]] = []
-        for row in np.argsort(-cosines, kind="stable"):
+        for row in _descending(cosines):
             if len(found) == checks.whole("top", top):
                 break
             if self._inverse_lengths[row] and fold(self.words[row]) not in asked:

@@ -4,6 +4,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 from semframe.files import StrPath, name_of
 from semframe.formats.spelling import cell_label
@@ -86,15 +87,16 @@ def order_of(rows: list[Row]) -> Columns | None:
     """One of PDEV's orders, or untagged lines, with or without tags after them."""
     if not rows or commonest_width(rows) < 3 or _mostly(bool, rows, 4):
         return None
-    first, _, third, fourth = (_mostly(PDEV_TAG.fullmatch, rows, at) for at in range(4))
+    has_tags = partial(_mostly, PDEV_TAG.fullmatch, rows)
+    first = has_tags(0)
     has_fourth = any(map(str.strip, _cells(rows, 3)))
     if commonest_width(rows) == 3:
-        return None if first or third else UNTAGGED
+        return None if first or has_tags(2) else UNTAGGED
     if _mostly(lambda cell: not cell or PDEV_TAG.fullmatch(cell), rows, 2):
         return None if first else EXPORTED
     if first or not has_words(rows, 1) or (has_words(rows, 2) and has_fourth):
         return PREPARED
-    if fourth or not has_fourth:
+    if has_tags(3) or not has_fourth:
         return UNTAGGED | {"pattern": 3}
     return None
 
