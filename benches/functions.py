@@ -1,5 +1,6 @@
 """The public functions that no command's time stands for, on a tiny and a large input."""
 
+import gc
 import io
 import json
 from collections.abc import Callable, Iterator
@@ -28,7 +29,10 @@ Job = tuple[str, Callable[[], object], str, Callable[[], object]]
 
 def run(bench: Bench) -> None:
     def time(work):
-        return settled(partial(function, work, runs=1))
+        gc.disable()  # As in `timeit`: its passes would depend on what earlier jobs have left.
+        timing = settled(partial(function, work, runs=1))
+        gc.enable()
+        return timing
 
     tiny, large = tiny_and_large(bench)
     comparisons("Functions", "Tiny", "Large")
