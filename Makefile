@@ -8,7 +8,7 @@ export PYO3_PYTHON := $(BIN)/python
 
 run: $(BIN)/python
 	$(BIN)/pip install --quiet .
-	$(BIN)/semframe run-frames --repr ppmi
+	$(BIN)/semframe parse --text "The house was bought by my sister."
 
 build: $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[test,lint]'

@@ -48,7 +48,7 @@ def _scores(bench: Bench, model: str, gold: list[Sentence]) -> list[float]:
 def _spaced(sentence: Sentence) -> Sentence:
     """As people write it: "didn't", "Mary's car.", "small-scale"."""
     gone = {own.start() for form in (_LOOSE, _HYPHEN) for own in form.finditer(sentence.text)}
-    places = [0, *accumulate(place not in gone for place in range(len(sentence.text)))]
+    places = list(accumulate((own not in gone for own in range(len(sentence.text))), initial=0))
     text = "".join(own for place, own in enumerate(sentence.text) if place not in gone)
 
     def moved(span: tuple[int, int]) -> tuple[int, int]:

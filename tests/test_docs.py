@@ -106,3 +106,11 @@ def test_the_commands_of_the_vectors_page(monkeypatch, write):
     printed = subprocess.check_output(["sh", "-ec", "".join(blocks("vectors.md", "sh"))], text=True)
     assert "Most similar to king - man + woman" in printed
     assert semframe.load_vectors("svd.bin").matrix.shape == (405, 300)
+
+
+def test_each_link_to_a_section_finds_it():
+    for page in [*DOCS.parent.glob("*.md"), *DOCS.glob("*.md")]:
+        for name, anchor in re.findall(r"\]\(([\w./-]*)#(.*?)\)", page.read_text("utf-8")):
+            text = (page.parent / name if name else page).read_text("utf-8").lower()
+            titles = (re.sub(r"[^\w -]", "", own) for own in re.findall(r"(?m)^#+ (.*)", text))
+            assert anchor in [own.replace(" ", "-") for own in titles], (page.name, name, anchor)

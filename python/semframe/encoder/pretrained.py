@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
+_POSITIONS = 512
 _FAMILIES = ("bert", "roberta", "xlm-roberta")
 _LAYER_PARTS = {
     "mix": "attention.output.dense",
@@ -110,6 +111,10 @@ def read(origin: Origin, folder: StrPath | None = None, *, offline: bool = False
         }
         weights = _renamed(safetensors.numpy.load_file(weights_file), config)
         tokenizer = tokenizer_file.read_text("utf-8")
+        if len(json.loads(tokenizer)["model"]["vocab"]) > len(weights["encoder.pieces"]):
+            raise ValueError("its tokenizer.json belongs to another")
+        if len(weights["encoder.positions"]) < _POSITIONS:
+            raise ValueError(f"it reads fewer than {_POSITIONS} positions")
     except (safetensors.SafetensorError, LookupError, TypeError, ValueError) as error:
         raise InputError(
             f"{found} does not hold a whole BERT, RoBERTa or XLM-RoBERTa encoder ({error})"

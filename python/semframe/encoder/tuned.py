@@ -71,7 +71,8 @@ def compiled(origin: Origin, stored: Arrays, folder: StrPath | None, offline: bo
         settings, arrays = model_file.read(path, {_KIND: _VERSION}.get)
         return Compiled(settings["shape"], arrays.pop("tokenizer").tobytes().decode(), arrays)
 
-    key = _VERSION, origin.checksum, model_file.checksum("", stored), files.digest(sorted(stored))
+    named = folder and files.fingerprint([Path(folder, name) for name in pretrained.FILES])
+    key = _VERSION, origin.checksum, named, model_file.checksum("", stored), sorted(stored)
     return cache.remember("compiled.model", key, make, save, load)
 
 

@@ -174,7 +174,8 @@ class Decoder:
             target.lemma = self.lexicon.lemmas[unit] if target.units else None
         unaided = np.exp(logits - logits.max(axis=1, keepdims=True))
         fitting = np.bincount(owners[distinct], unaided[owners, frames][distinct])
-        return np.divide(fitting, unaided.sum(axis=1), dtype=np.float64)
+        fits: NDArray[np.float64] = fitting / unaided.sum(axis=1)
+        return fits
 
     def _choose_elements(
         self, tokens: Tokens, spans: list[scores.Span], targets: list[_Target]

@@ -1,9 +1,11 @@
 """A trained parser, and its file."""
 
 import shutil
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 from semframe import files
@@ -70,15 +72,21 @@ class Parser(Model):
 
     def export(self, folder: StrPath) -> None:
         """Writes the model and its encoder to a new folder, which needs no network to open."""
-        folder = Path(folder)
+        folder = Path(folder).resolve()
         if folder.exists() and (folder.is_file() or any(folder.iterdir())):
             raise InputError(f"{folder} exists; name a new or empty folder")
         self.pretrained()  # Refuses the wrong encoder.
         source = Path(self.encoder or self.origin.folder(offline=self.offline))
-        for name in pretrained.FILES:
-            with files.replacing(folder / ENCODER_FOLDER / name) as partial:
-                shutil.copyfile(source / name, partial)
-        self.save(folder / MODEL_FILE)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=files.PARTIAL, dir=folder.parent) as partial:
+            whole = Path(partial, "whole")
+            (whole / ENCODER_FOLDER).mkdir(parents=True)
+            for name in pretrained.FILES:
+                shutil.copyfile(source / name, whole / ENCODER_FOLDER / name)
+            self.save(whole / MODEL_FILE)
+            with suppress(FileNotFoundError):
+                folder.rmdir()
+            whole.rename(folder)
 
     def _file_contents(self) -> tuple[dict[str, Any], Arrays]:
         settings = {

@@ -79,6 +79,11 @@ def train_parser(
         torch.set_num_threads(thread_count(threads))
     torch.manual_seed(recipe.seed)
     device, parents = loop.best_device(), framenet.parents if framenet else {}
+    if isinstance(start, Parser) and start.language != language:
+        logger.warning(
+            f"The parser to start from is for the language {start.language!r}. A multilingual "
+            "encoder, such as FacebookAI/xlm-roberta-base, would suit yours better."
+        )
     if isinstance(start, Parser):
         network = Network(start.pretrained(), lexicon, start.shape, parents, recipe.dropout)
         network.start_from(trained.unpacked(start.weights), start.lexicon)

@@ -61,7 +61,8 @@ class Losses:
             + factors.closes[target, element, last]
             + factors.pairs[target, first, last]
         )
-        return loss + (spans.log_partition(factors) * batch.has_elements).sum() - annotated.sum()
+        partitions: Tensor = spans.log_partition(factors) * batch.has_elements
+        return loss + partitions.sum() - annotated.sum()
 
     def _on_lesson(self, batch: Lesson) -> Tensor:
         network, teacher = self._network, self._teacher
