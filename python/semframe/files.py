@@ -135,7 +135,7 @@ def replacing(path: StrPath) -> Iterator[Path]:
         _partials.add(partial)
         with errors_about(path, partial):
             partial.touch()
-            if final.exists():
+            with suppress(FileNotFoundError):
                 shutil.copymode(final, partial)
             yield partial
             partial.replace(final)
@@ -146,7 +146,10 @@ def replacing(path: StrPath) -> Iterator[Path]:
 
 def is_device(path: StrPath) -> bool:
     """A device or pipe, such as /dev/stdout, must be written to and never replaced."""
-    return Path(path).exists() and not Path(path).is_file()
+    try:
+        return not stat.S_ISREG(Path(path).stat().st_mode)
+    except OSError:
+        return False
 
 
 @contextmanager

@@ -33,6 +33,7 @@ def flags_of(parameter):
 
 
 def examples_in(text):
+    text = text.replace("\\\n", "")
     lines = re.findall(r"^(?:\$ |.*\| )? *(semframe [a-z-]+ .*)$", text, re.MULTILINE)
     return [shlex.split(line, comments=True) for line in lines]
 
