@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from semframe import InputError, load_vectors
+from semframe import InputError, load_model, load_vectors
+from semframe.formats import model_file
 
 
 def test_each_seed_is_read_without_an_error(monkeypatch):
@@ -54,3 +55,23 @@ def test_saved_counts_whose_members_lie_before_the_file_s_start(write):
     content[-6:-2] = (10**6).to_bytes(4, "little")
     with pytest.raises(InputError, match=r"v\.npz is damaged"):
         load_vectors(write("v.npz", content))
+
+
+@pytest.mark.parametrize(
+    ("kind", "key", "value"),
+    [
+        ("frames", "lemmas", "x"),
+        ("frames", "history", {"bought": None}),
+        ("frames", "thresholds", [float("nan"), []]),
+        ("verbs", "verb", 3),
+        ("verbs", "windows", [5]),
+    ],
+)
+def test_a_model_with_a_right_checksum_and_a_wrong_setting(kind, key, value):
+    settings, arrays = model_file.read(
+        Path(__file__).parent / f"stored/{kind}-1.model", lambda _: 1
+    )
+    settings["parts"][0][key] = value
+    model_file.write("m", kind, 1, settings, arrays)
+    with pytest.raises(InputError, match="damaged"):
+        load_model("m")

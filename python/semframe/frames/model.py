@@ -1,7 +1,7 @@
 """A model of several frames, for labelling new text."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -24,6 +24,13 @@ class FrameModel(NetworksModel):
     """An Elman network for each frame."""
 
     KIND, VERSION = "frames", 1
+    _PART: ClassVar = {
+        "frame": str,
+        "elements": [str],
+        "lemmas": {...: str | None},
+        "history": {...: [int]},
+        "thresholds": [int | float],
+    }
 
     recognizers: list[Recognizer]
 

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from semframe.verbs import classifier
 from semframe.verbs.classifier import Classifier
 from semframe.verbs.contexts import Contexts
 from semframe.verbs.encoding import VerbEncoder
+from semframe.verbs.settings import WIDEST_WINDOW
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class VerbModel(NetworksModel):
     """A classifier for each verb. A label's score is its probability."""
 
     KIND, VERSION = "verbs", 2
+    _PART: ClassVar = {"verb": str, "patterns": [str], "forms": [str], "windows": list | None}
 
     verbs: dict[str, Entry]
     verb_encoder: VerbEncoder | None = None
@@ -153,7 +155,11 @@ class VerbModel(NetworksModel):
         for own, weights in parts:
             network = FNN(classes=len(own["patterns"]), **own["network"])
             network.weights = checks.floats("weights", weights, network.weights.shape)
-            windows = own["windows"] and tuple(own["windows"])
+            windows = own["windows"] and tuple(
+                checks.whole("window", side, 0, WIDEST_WINDOW) for side in own["windows"]
+            )
+            if windows and len(windows) != 2:
+                raise ValueError("a verb needs two windows")
             # Version 1 had no encoders.
             trained = Classifier(
                 own["patterns"], network, np.array(own.get("centre", ()), np.float32)
