@@ -21,6 +21,7 @@ from semframe.parser.words import ParserTokenizer
 
 # Chosen on FrameNet's dev set. For true probabilities, F is highest at a threshold of F / 2.
 LEAST_TARGET, LEAST_UNLISTED, LEAST_ELEMENT, LEAST_REPEAT = 0.3, 0.4, 0.35, 0.5
+# The power to which a word's fit to its listed frames counts in its score.
 _FIT = 0.1
 # How much a listed phrase is preferred to its first word, if that is not listed.
 _UNLISTED = -2.0
